@@ -1,0 +1,78 @@
+// Functions that are traced once, planned once, and replayed with new arguments.
+#pragma once
+
+#include <lazysparse/detail/tracing.hpp>
+#include <lazysparse/errors.hpp>
+
+namespace lazysparse {
+
+namespace detail {
+
+/// A floating-point argument takes the precision of the operands beside it.
+template <class X, class... Args>
+constexpr auto parameter_value() {
+  constexpr bool single =
+      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, float>) || ...);
+  constexpr bool wide =
+      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, double>) || ...);
+  if constexpr (single != wide && (std::is_floating_point_v<X> || is_complex<X>)) {
+    using Real = std::conditional_t<single, float, double>;
+    return std::type_identity<
+        Scalar<std::conditional_t<is_complex<X>, std::complex<Real>, Real>>>{};
+  } else {
+    return std::type_identity<Held<X>>{};
+  }
+}
+template <class X, class... Args>
+using Parameter = typename decltype(parameter_value<X, Args...>())::type;
+
+template <class X>
+using Declared = std::conditional_t<Number<X>, X, Held<X>>;
+
+}  // namespace detail
+
+template <class Signature>
+class Compiled;
+
+/// For example Compiled<Vector<double>(Sparse<double>, Vector<double>, double)>. Copies share
+/// their plans.
+template <class Result, class... Args>
+class Compiled<Result(Args...)> {
+ public:
+  /// Calling it throws InputError.
+  Compiled() = default;
+  explicit Compiled(std::shared_ptr<detail::TracedFunction> function)
+      : function_(std::move(function)) {}
+
+  Result operator()(const detail::ExprLike<detail::Parameter<Args, Args...>>&... arguments) const {
+    return detail::from_terms<Result>(
+        detail::untyped::call(function_of(*this), {term_of(arguments)...}));
+  }
+
+  friend detail::TracedFunction& function_of(const Compiled& compiled) {
+    if (!compiled.function_) throw InputError("This Compiled is empty. Make one with compile().");
+    return *compiled.function_;
+  }
+
+ private:
+  std::shared_ptr<detail::TracedFunction> function_;
+};
+
+/// Traces `function`, which returns an expression or a tuple of them, on arguments like these.
+/// Captures are snapshots: what changes between calls must be an argument. A copy of `function` is
+/// traced again for each new shape, so what it captures by reference must then still exist.
+template <class Function, detail::Operand... Args>
+auto compile(Function function, const Args&... examples) {
+  using Parameters = std::tuple<detail::Parameter<Args, Args...>...>;
+  using Traced = std::remove_cvref_t<decltype(std::apply(function, std::declval<Parameters&>()))>;
+  auto untyped = [function](const detail::untyped::Terms& terms) mutable {
+    auto arguments = detail::from_terms<Parameters>(terms);
+    return detail::to_terms<detail::MapBundle<detail::Lazy, Traced>>(
+        std::apply(function, arguments));
+  };
+  return Compiled<detail::MapBundle<detail::Held, Traced>(detail::Declared<Args>...)>(
+      detail::untyped::compile(
+          untyped, {term_of(detail::ExprLike<detail::Parameter<Args, Args...>>(examples))...}));
+}
+
+}  // namespace lazysparse

@@ -1,0 +1,62 @@
+// How a solve is steered, and what it tells about itself.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <lazysparse/errors.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lazysparse {
+
+enum class Method { automatic, triangular, cholesky, lu, cg };
+
+enum class Preconditioner { automatic, none, jacobi };
+
+struct SolveOptions {
+  Method method = Method::automatic;
+  Preconditioner preconditioner = Preconditioner::automatic;
+  /// Bound on the relative residual. Without one: 1e-10, or 1e-5 in single precision.
+  std::optional<double> tolerance = {};
+  /// Bound on the iterations of an iterative method.
+  std::optional<std::int64_t> max_iterations = {};
+};
+
+struct SolveAttempt {
+  Method method = Method::automatic;
+  std::int64_t iterations = 0;
+  /// Why the method was tried, and why it ended.
+  std::string reason;
+  std::string outcome;
+};
+
+/// With many right-hand sides: the worst residual, and the iterations of all together.
+struct SolveReport {
+  bool converged = false;
+  std::int64_t iterations = 0;
+  /// The true relative residual of the operator as written.
+  double residual = 0;
+  /// Rounding put the default tolerance out of reach; the answer has a small backward error.
+  bool limited_by_rounding = false;
+  std::vector<SolveAttempt> attempts;
+};
+
+LAZYSPARSE_API std::ostream& operator<<(std::ostream& out, Method method);
+LAZYSPARSE_API std::ostream& operator<<(std::ostream& out, const SolveReport& report);
+
+/// A system has no acceptable solution, or a loop did not end properly.
+class LAZYSPARSE_API SolveError : public Error {
+ public:
+  explicit SolveError(const std::string& message, SolveReport report = {})
+      : Error(message), report_(std::make_shared<const SolveReport>(std::move(report))) {}
+
+  [[nodiscard]] const SolveReport& report() const noexcept { return *report_; }
+
+ private:
+  std::shared_ptr<const SolveReport> report_;  // shared, so that copying the error cannot throw
+};
+
+}  // namespace lazysparse
