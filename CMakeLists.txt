@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+project(lazysparse VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Lazy sparse linear algebra for GPUs and CPUs")
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build a shared library" ON)
+  option(BUILD_TESTING "Build the tests" ON)
+  include(cmake/top_level.cmake)
+endif()
+set(LAZYSPARSE_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO, ON or OFF")
+set_property(CACHE LAZYSPARSE_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(LAZYSPARSE_WERROR "Treat compiler warnings as errors" OFF)
+option(LAZYSPARSE_CLI "Build the command-line tool" ${PROJECT_IS_TOP_LEVEL})
+option(LAZYSPARSE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAZYSPARSE_INSTALL "Install the library as a CMake package" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(LAZYSPARSE_BENCHMARKS "Build the benchmarks" ON
+                       "PROJECT_IS_TOP_LEVEL;BUILD_TESTING" OFF)
+
+include(cmake/compile_options.cmake)
+include(cmake/find_cuda.cmake)
+include(cmake/library.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  include(cmake/device_tests.cmake)
+endif()
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS tools/cli/*.cpp)
+if(LAZYSPARSE_CLI AND cli_sources)
+  include(cmake/cli.cmake)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  add_subdirectory(tests)
+endif()
+if(LAZYSPARSE_INSTALL)
+  include(cmake/install.cmake)
+endif()

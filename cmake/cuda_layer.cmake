@@ -1,0 +1,37 @@
+# runtime/cuda/. Only it and runtime/context.cpp are compiled differently from a CPU-only build.
+
+set(kernel_headers
+  include/lazysparse/detail/vocabulary.hpp
+  runtime/kernels/scalar_math.hpp
+  runtime/kernels/accumulator.hpp
+  runtime/cuda/device/row_kernel.cuh)
+list(TRANSFORM kernel_headers PREPEND ${PROJECT_SOURCE_DIR}/)
+set(present "")
+foreach(header IN LISTS kernel_headers)
+  file(GLOB found CONFIGURE_DEPENDS ${header})
+  list(APPEND present ${found})
+endforeach()
+set(kernel_headers ${present})
+set(embedded_headers ${PROJECT_BINARY_DIR}/generated/kernel_headers.hpp)
+add_custom_command(OUTPUT ${embedded_headers}
+  COMMAND ${CMAKE_COMMAND} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded_headers}
+          -P ${CMAKE_CURRENT_LIST_DIR}/embed_kernel_headers.cmake
+  DEPENDS ${kernel_headers} ${CMAKE_CURRENT_LIST_DIR}/embed_kernel_headers.cmake
+  COMMENT "Embedding the headers of generated kernels"
+  VERBATIM)
+add_custom_target(lazysparse_kernel_headers DEPENDS ${embedded_headers})
+
+# cuSPARSE, cuSOLVER, cuBLAS and NVRTC are loaded at first use, so only their headers are needed.
+add_library(lazysparse_cuda_headers INTERFACE)
+add_dependencies(lazysparse_cuda_headers lazysparse_kernel_headers)
+target_include_directories(lazysparse_cuda_headers INTERFACE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(lazysparse_cuda_headers SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(lazysparse_cuda_headers INTERFACE
+  LAZYSPARSE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+
+file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS runtime/cuda/*.cpp runtime/cuda/*.cu)
+lazysparse_add_layer(lazysparse_cuda ${cuda_sources})
+target_link_libraries(lazysparse_cuda PRIVATE lazysparse_cuda_headers)
+
+set_property(SOURCE runtime/context.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAZYSPARSE_WITH_CUDA)
+list(APPEND LAZYSPARSE_LINK_LIBRARIES $<LINK_ONLY:CUDA::cudart_static>)

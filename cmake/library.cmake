@@ -1,0 +1,51 @@
+# The library, made of one object library a layer so that each sees only what it may depend on.
+
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+# What the objects need at link time. The internal tests link the same objects.
+set(LAZYSPARSE_OBJECTS "")
+set(LAZYSPARSE_LINK_LIBRARIES fmt::fmt OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
+
+function(lazysparse_add_layer target)
+  if(NOT ARGN)
+    file(CONFIGURE OUTPUT ${target}_empty.cpp CONTENT "")
+    set(ARGN ${PROJECT_BINARY_DIR}/${target}_empty.cpp)
+  endif()
+  add_library(${target} OBJECT ${ARGN})
+  lazysparse_set_compile_options(${target})
+  target_link_libraries(${target} PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+  set(LAZYSPARSE_OBJECTS ${LAZYSPARSE_OBJECTS} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
+lazysparse_add_layer(lazysparse_compiler ${compiler_sources})
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runtime/*.cpp)
+list(FILTER runtime_sources EXCLUDE REGEX "^runtime/cuda/")
+lazysparse_add_layer(lazysparse_runtime ${runtime_sources})
+target_link_libraries(lazysparse_runtime PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+
+if(LAZYSPARSE_WITH_CUDA)
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda_layer.cmake)
+endif()
+
+add_library(lazysparse ${LAZYSPARSE_OBJECTS})
+add_library(lazysparse::lazysparse ALIAS lazysparse)
+set_target_properties(lazysparse PROPERTIES
+  LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(lazysparse PUBLIC cxx_std_20)
+target_include_directories(lazysparse PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(lazysparse PRIVATE ${LAZYSPARSE_LINK_LIBRARIES})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Our copy of the CUDA runtime must not stand in for the application's own.
+  target_link_options(lazysparse PRIVATE LINKER:--exclude-libs,ALL)
+endif()
