@@ -9,9 +9,23 @@ endif()
 function(lazysparse_add_device_test name device)
   cmake_parse_arguments(PARSE_ARGV 2 test "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
-  set_tests_properties(${name} PROPERTIES LABELS ${device} SKIP_RETURN_CODE 77 TIMEOUT 900)
+  # Serial, because each uses every core or the whole GPU.
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${device} RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 900)
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     LAZYSPARSE_DEVICE=${device}
     LAZYSPARSE_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache
     ${test_ENVIRONMENT})
+endfunction()
+
+add_executable(run_if_device ${CMAKE_CURRENT_LIST_DIR}/run_if_device.cpp)
+lazysparse_set_compile_options(run_if_device)
+target_link_libraries(run_if_device PRIVATE lazysparse::lazysparse)
+
+# Runs an example or a benchmark, which checks its own answer, with the remaining arguments.
+function(lazysparse_add_smoke_test name target)
+  foreach(device IN LISTS LAZYSPARSE_TEST_DEVICES)
+    lazysparse_add_device_test(${name}.${device} ${device}
+      COMMAND run_if_device $<TARGET_FILE:${target}> ${ARGN})
+  endforeach()
 endfunction()
