@@ -7,6 +7,7 @@
 #include <lazysparse/errors.hpp>
 #include <lazysparse/explain.hpp>
 #include <lazysparse/iterate.hpp>
+#include <lazysparse/matrix_market.hpp>
 #include <lazysparse/random.hpp>
 #include <lazysparse/reductions.hpp>
 #include <lazysparse/solve.hpp>

@@ -1,0 +1,52 @@
+// Lines from a stream in bounded memory, whatever its line endings and byte-order mark.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lazysparse::detail::io {
+
+inline constexpr std::size_t max_line_length = std::size_t{1} << 20;
+
+class LineReader {
+ public:
+  LineReader(std::istream& in, std::string source);
+
+  /// The next line without its ending, valid until the next call.
+  [[nodiscard]] std::optional<std::string_view> next();
+
+  [[nodiscard]] const std::string& source() const { return source_; }
+  /// Of the latest line, from 1.
+  [[nodiscard]] std::int64_t number() const { return number_; }
+  /// Whether the stream ended in the middle of the latest line.
+  [[nodiscard]] bool unfinished() const { return unfinished_; }
+
+  /// Throws InputError for the latest line.
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  enum class Encoding : unsigned char { bytes, utf16_little, utf16_big };
+
+  bool refill();
+  std::size_t skip_signature(std::string_view start);
+  [[nodiscard]] std::span<char> narrow(std::span<char> block) const;
+  void unify_endings(std::span<char> block);
+
+  std::istream* in_;
+  std::string source_;
+  std::vector<char> buffer_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::int64_t number_ = 0;
+  std::optional<Encoding> encoding_;
+  bool after_return_ = false;
+  bool unfinished_ = false;
+};
+
+}  // namespace lazysparse::detail::io

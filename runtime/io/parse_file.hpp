@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <lazysparse/detail/export.hpp>
+
+#include "runtime/io/host_matrix.hpp"
+
+namespace lazysparse::detail::io {
+
+/// parse_matrix on a file, which may be a pipe or a device.
+template <class Real>
+[[nodiscard]] LAZYSPARSE_API HostMatrix<Real> parse_file(const std::filesystem::path& path);
+
+}  // namespace lazysparse::detail::io
