@@ -1,0 +1,72 @@
+#include "runtime/text/value_types.hpp"
+
+#include <fmt/core.h>
+
+namespace lazysparse::detail::text {
+namespace {
+
+bool converts(const Value& value, Element target) {
+  if (const auto* number = std::get_if<Literal>(&value)) {
+    if (target == Element::i64) return number->whole.has_value();
+    return number->complex ? holds_complex(target) : holds_field(target);
+  }
+  const Term& term = std::get<Term>(value);
+  const bool widens = term.element() == io::field_element(io::holds_single(target), false) ||
+                      term.element() == Element::i64;
+  return term.element() == target || (term.rank() == Rank::scalar && holds_field(target) && widens);
+}
+
+}  // namespace
+
+Rank value_rank(const Value& value) {
+  const auto* term = std::get_if<Term>(&value);
+  return term != nullptr ? term->rank() : Rank::scalar;
+}
+
+Element value_element(const Value& value, Element fallback) {
+  if (const auto* term = std::get_if<Term>(&value)) return term->element();
+  return io::field_element(io::holds_single(fallback), std::get<Literal>(value).complex);
+}
+
+std::optional<Element> shared_element(const Value& a, const Value& b, Element fallback) {
+  const auto* left = std::get_if<Term>(&a);
+  const auto* right = std::get_if<Term>(&b);
+  if (left != nullptr && converts(b, left->element())) return left->element();
+  if (right != nullptr && converts(a, right->element())) return right->element();
+  for (const bool complex : {false, true}) {
+    const Element element = io::field_element(io::holds_single(fallback), complex);
+    if (converts(a, element) && converts(b, element)) return element;
+  }
+  return std::nullopt;
+}
+
+Term to_term(const Value& value, Element element) {
+  const auto* number = std::get_if<Literal>(&value);
+  if (number == nullptr) return std::get<Term>(value);
+  const Term term = element == Element::i64 && number->whole
+                        ? untyped::integer(*number->whole)
+                        : untyped::number(element, number->value);
+  return number->name.empty() ? term : untyped::named(term, number->name);
+}
+
+std::string describe(const Value& value) {
+  const auto* term = std::get_if<Term>(&value);
+  if (term == nullptr) return std::get<Literal>(value).complex ? "a complex number" : "a number";
+  if (term->rank() == Rank::scalar) return "a scalar";
+  if (term->rank() == Rank::vector) return fmt::format("a vector of size {}", term->rows());
+  return fmt::format("a {} {}x{} matrix", term->rank() == Rank::dense ? "dense" : "sparse",
+                     term->rows(), term->cols());
+}
+
+std::string_view type_name(Element element) {
+  switch (element) {
+    case Element::f32: return "float";
+    case Element::f64: return "double";
+    case Element::c64: return "complex<float>";
+    case Element::c128: return "complex<double>";
+    case Element::boolean: return "bool";
+    default: return "integer";
+  }
+}
+
+}  // namespace lazysparse::detail::text
