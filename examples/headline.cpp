@@ -152,7 +152,7 @@ void run(int side) {
     const auto b = eval(transpose(A) * ls::Vector<double>(survey.readings)).named("b");
 
     const auto solution = solve(transpose(A) * A, b);  // a graph: nothing has run
-    if (first) std::cout << explain(solution) << "\nDevice: " << context.name() << std::endl;
+    if (first) std::cout << explain(solution) << "\nDevice: " << context.name() << '\n';
 
     context.synchronize();
     const auto start = std::chrono::steady_clock::now();
