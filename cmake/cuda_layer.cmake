@@ -2,6 +2,7 @@
 
 set(kernel_headers
   include/lazysparse/detail/vocabulary.hpp
+  runtime/kernels/row_operand.hpp
   runtime/kernels/scalar_math.hpp
   runtime/kernels/accumulator.hpp
   runtime/cuda/device/row_kernel.cuh)

@@ -1,0 +1,63 @@
+// The graph: untyped nodes in dependency order, with no data. A loop's body is whatever depends on
+// its variables, so invariant work is outside the loop by construction.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/operation.hpp"
+#include "compiler/summary.hpp"
+
+namespace lazysparse::detail {
+
+using NodeId = std::int32_t;
+
+struct GraphNode : Operation {
+  std::vector<NodeId> inputs;
+};
+
+struct GraphInput {
+  Shape shape;
+  std::string name;
+  /// For a sparse input. Inputs with one id have one pattern.
+  Summary summary;
+  std::uint64_t pattern_id = 0;
+  /// A scalar whose value the host passes along.
+  bool on_host = false;
+  /// It had the same value in the previous run.
+  bool steady = false;
+};
+
+/// What infer_properties proves about a node. False means "not proven".
+struct Facts {
+  /// Of a matrix.
+  Summary summary;
+  bool symmetric = false;
+  bool hermitian = false;
+  /// Of the form adjoint(B) * B, or a sum of such: Hermitian and positive semidefinite.
+  bool semidefinite = false;
+  /// Nodes in the matrix expression written as a tree, up to `rewrite_weight_limit` + 1.
+  int weight = 1;
+  /// The loops whose variables it depends on, in ascending order.
+  std::vector<std::int64_t> loops;
+};
+
+/// Rewrites descend only into matrix expressions of at most this weight. That bounds their
+/// recursion, and the growth from distributing over shared operands.
+inline constexpr int rewrite_weight_limit = 512;
+
+struct Graph {
+  std::vector<GraphNode> nodes;
+  std::vector<GraphInput> inputs;
+  std::vector<NodeId> outputs;
+  /// One for each node, once infer_properties has run.
+  std::vector<Facts> facts;
+  /// The choices that passes have made, each with its reason.
+  std::vector<std::string> decisions;
+
+  [[nodiscard]] const GraphNode& operator[](NodeId id) const { return nodes[id]; }
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(nodes.size()); }
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,129 @@
+#include "compiler/print/expression_text.hpp"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+namespace lazysparse::detail {
+namespace {
+
+enum class Binding { logic, comparison, sum, product, prefix };
+
+Binding binding_of(Function function) {
+  if (function == Function::add || function == Function::subtract) return Binding::sum;
+  if (function < Function::less) return Binding::product;
+  return is_comparison(function) ? Binding::comparison : Binding::logic;
+}
+
+Binding tighter(Binding binding) { return static_cast<Binding>(static_cast<int>(binding) + 1); }
+
+class Printer {
+ public:
+  explicit Printer(const Graph& graph) : graph_(graph) {}
+
+  std::string text(NodeId id, Binding outside = Binding::logic) {
+    const GraphNode& node = graph_[id];
+    if (node.op == Op::input) return graph_.inputs[node.attributes[0]].name;
+    if (budget_ == 0) return "...";
+    --budget_;
+    const auto& [first, second, third, fourth] = node.attributes;
+    switch (node.op) {
+      case Op::constant: return std::to_string(first);
+      case Op::identity: return fmt::format("identity({})", node.shape.rows);
+      case Op::zeros: return fmt::format("zeros({}, {})", node.shape.rows, node.shape.cols);
+      case Op::fill: return fmt::format("constant({}, {})", node.shape.rows, text(node.inputs[0]));
+      case Op::map: return map_text(node, outside);
+      case Op::product:
+        return infix(node.inputs[0], "*", node.inputs[1], Binding::product, outside);
+      case Op::reduce: return call(name_of(node.reduction()), node);
+      case Op::random: return call(name_of(node.function()), node);
+      case Op::stack: return call(first == 1 ? "hstack" : "vstack", node);
+      case Op::band: return band_text(node);
+      case Op::diagonal:
+      case Op::inverse_blocks:
+        return call(name_of(node.op), node, first == 0 ? "" : fmt::format(", {}", first));
+      case Op::slice:
+        return call(
+            "slice", node,
+            range_text(first, second, node.shape.rows) +
+                (node.shape.rank == Rank::vector ? ""
+                                                 : range_text(third, fourth, node.shape.cols)));
+      case Op::solve: return call("solve", {node, {node.inputs[0], node.inputs[1]}});
+      case Op::loop_variable: return fmt::format("state{}", second);
+      case Op::loop_result: return loop_text(graph_[node.inputs[0]], first);
+      default: return call(name_of(node.op), node);
+    }
+  }
+
+ private:
+  static std::string range_text(std::int64_t first, std::int64_t step, std::int64_t count) {
+    const std::int64_t end = count == 0 ? first : first + (count - 1) * step + 1;
+    return step == 1 ? fmt::format(", {{{}, {}}}", first, end)
+                     : fmt::format(", {{{}, {}, {}}}", first, end, step);
+  }
+
+  std::string band_text(const GraphNode& node) {
+    const bool lower = node.attributes[0] <= -node.shape.rows;
+    const std::int64_t offset = node.attributes[lower ? 1 : 0];
+    return call(lower ? "tril" : "triu", node, offset == 0 ? "" : fmt::format(", {}", offset));
+  }
+
+  std::string loop_text(const GraphNode& loop, std::int64_t position) {
+    const LoopInputs at(loop.inputs.size());
+    const std::string start = text(loop.inputs[at.start(position)]);
+    return fmt::format("iterate(state{} = {}, then {})", position, start,
+                       text(loop.inputs[at.next(position)]));
+  }
+
+  std::string call(std::string_view name, const GraphNode& node, std::string_view more = "") {
+    std::string arguments;
+    for (const NodeId input : node.inputs)
+      arguments += (arguments.empty() ? "" : ", ") + text(input);
+    return fmt::format("{}({}{})", name, arguments, more);
+  }
+
+  std::string infix(NodeId left, std::string_view symbol, NodeId right, Binding binding,
+                    Binding outside) {
+    const std::string first = text(left, binding);
+    const std::string both = fmt::format("{} {} {}", first, symbol, text(right, tighter(binding)));
+    return binding < outside ? "(" + both + ")" : both;
+  }
+
+  std::string map_text(const GraphNode& node, Binding outside) {
+    const Function function = node.function();
+    const auto& in = node.inputs;
+    if (function == Function::negate) return "-" + text(in[0], Binding::prefix);
+    if (function == Function::logical_not) return "!" + text(in[0], Binding::prefix);
+    if (function == Function::cast) {
+      return call(fmt::format("cast<{}>", name_of(node.shape.element)), node);
+    }
+    if (function == Function::conj && graph_[in[0]].op == Op::transpose) {
+      return call("adjoint", graph_[in[0]]);
+    }
+    if (symbol_of(function).empty()) return call(name_of(function), node);
+    const bool by_scalar = graph_[in[1]].shape.rank == Rank::scalar;
+    if (function == Function::multiply && !by_scalar) return call("hadamard", node);
+    if (function == Function::divide && !by_scalar) return call("divide", node);
+    if (function == Function::multiply && node.shape.rank != Rank::scalar) {
+      return infix(in[1], "*", in[0], Binding::product, outside);
+    }
+    return infix(in[0], symbol_of(function), in[1], binding_of(function), outside);
+  }
+
+  const Graph& graph_;
+  int budget_ = 48;
+};
+
+}  // namespace
+
+std::string expression_text(const Graph& graph, NodeId id) { return Printer(graph).text(id); }
+
+std::string outputs_text(const Graph& graph) {
+  Printer printer(graph);
+  std::string text;
+  for (const NodeId output : graph.outputs)
+    text += (text.empty() ? "" : ", ") + printer.text(output);
+  return text;
+}
+
+}  // namespace lazysparse::detail

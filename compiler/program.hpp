@@ -1,0 +1,96 @@
+// The program: steps over slots, in regions. Every slot has one writer, except for the state of a
+// resident loop.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/steps.hpp"
+#include "compiler/target.hpp"
+
+namespace lazysparse::detail {
+
+/// Symbolic steps make patterns and maps, numeric ones matrix values and what those need; the
+/// results of both are cached. Apply steps always run.
+enum class Stage : unsigned char { symbolic, numeric, apply };
+
+enum class SlotKind : unsigned char { scalar, array, pattern, opaque };
+
+enum class Home : unsigned char {
+  input,
+  constant,    // the integer `constant`, passed by value
+  row_number,  // never stored: a fused step knows its row
+  variable,    // a loop binds it
+  owned,       // has an identity and its own memory, so it can be cached or given out
+  scratch,     // at `offset` in its region's workspace
+  fused_away,
+};
+
+struct Slot {
+  SlotKind kind = SlotKind::array;
+  Element element = Element::f64;
+  /// The length of an array; the entries of a pattern.
+  Extent extent = {};
+  /// Of a pattern.
+  Summary summary = {};
+  Home home = Home::owned;
+  int region = 0;
+  std::int64_t constant = 0;
+  std::int64_t offset = 0;
+  bool on_host = false;
+  /// It depends only on inputs that did not change between the last two runs.
+  bool steady = true;
+
+  [[nodiscard]] std::int64_t bytes() const {
+    return saturating_product(extent.count, size_of(element));
+  }
+};
+
+inline constexpr int most_streams = 4;
+
+struct Step {
+  Action action;
+  Stage stage = Stage::apply;
+  /// Why this kind of step was chosen, where there was a choice.
+  std::string_view reason = {};
+  /// From the action: the slots it reads (patterns that give its sizes too) and writes.
+  std::vector<SlotId> reads = {};
+  std::vector<SlotId> writes = {};
+
+  int stream = 0;
+  /// Earlier steps on other streams, whose events it waits for.
+  std::vector<int> waits = {};
+  bool records_event = false;
+  /// Owned slots that nothing needs after it.
+  std::vector<SlotId> releases = {};
+  /// Stands for the step in the cache, whichever program it is in.
+  Digest signature = {};
+};
+
+struct Region {
+  std::vector<Step> steps;
+  /// Read after its last step: the program's outputs, or what a loop carries on.
+  std::vector<SlotId> results;
+  /// The body of a resident loop.
+  bool resident = false;
+  /// Side streams start from the main one before the first step, and join it after the last.
+  int streams = 1;
+  std::int64_t workspace_bytes = 0;
+};
+
+struct Program {
+  Target target;
+  std::vector<Slot> slots;
+  /// The first is the top level; the others are loop bodies.
+  std::vector<Region> regions;
+  std::vector<Place> inputs;
+  std::vector<Place> outputs;
+
+  SlotId add_slot(const Slot& slot) {
+    slots.push_back(slot);
+    return static_cast<SlotId>(slots.size() - 1);
+  }
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,203 @@
+// What a program's steps do. Reads, writes, hashing and printing all come from these definitions.
+#pragma once
+
+#include <boost/hana/define_struct.hpp>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "compiler/gemm_shape.hpp"
+#include "compiler/graph.hpp"
+#include "compiler/instruction.hpp"
+
+namespace lazysparse::detail {
+
+using SlotId = std::int32_t;
+inline constexpr SlotId no_slot = -1;
+
+struct In {
+  SlotId id = no_slot;
+};
+struct Out {
+  SlotId id = no_slot;
+};
+using Ins = std::vector<In>;
+using Outs = std::vector<Out>;
+
+/// A length: `count`, or the entries of a pattern that is not made yet, which `count` estimates.
+struct Extent {
+  std::int64_t count = 1;
+  SlotId pattern = no_slot;
+
+  [[nodiscard]] bool is_known() const { return pattern == no_slot; }
+  friend bool operator==(const Extent&, const Extent&) = default;
+};
+
+/// The slots of one value. Only a sparse matrix has a pattern.
+struct Place {
+  SlotId values = no_slot;
+  SlotId pattern = no_slot;
+};
+
+/// One instruction over slots. Fusion turns every one of these into part of a Fused step.
+struct Compute {
+  static constexpr std::string_view name = "compute";
+  // `local` is read at the row's own position, `whole` anywhere.
+  BOOST_HANA_DEFINE_STRUCT(Compute, (Out, result), (Code, code), (Function, function),
+                           (Reduction, reduction), (Ins, local), (Ins, whole), (Extent, rows));
+};
+
+/// For each row: sparse row products, element-wise work, stores and reductions; scalar work before
+/// and after. Its operands are `reads`, then `writes`.
+struct Fused {
+  static constexpr std::string_view name = "fused";
+  BOOST_HANA_DEFINE_STRUCT(Fused, (Outs, writes), (Ins, reads),
+                           (std::vector<Instruction>, instructions), (Extent, rows),
+                           (bool, generated));
+};
+
+struct Concatenate {
+  static constexpr std::string_view name = "concatenate";
+  BOOST_HANA_DEFINE_STRUCT(Concatenate, (Out, result), (Ins, parts));
+};
+
+/// From arrays that are known to be sorted and free of duplicates.
+struct MakePattern {
+  static constexpr std::string_view name = "make pattern";
+  BOOST_HANA_DEFINE_STRUCT(MakePattern, (Out, pattern), (In, offsets), (In, columns));
+};
+
+/// Sorts coordinates and merges equal ones; a row equal to the row count drops its entry. Row k of
+/// `sources` lists the positions that make entry k.
+struct Compress {
+  static constexpr std::string_view name = "sort";
+  BOOST_HANA_DEFINE_STRUCT(Compress, (Out, pattern), (Out, sources), (In, rows), (In, columns));
+};
+
+/// Entry k of the transpose is the entry that the column of entry k of `sources` names.
+struct TransposePattern {
+  static constexpr std::string_view name = "transpose";
+  BOOST_HANA_DEFINE_STRUCT(TransposePattern, (Out, pattern), (Out, sources), (In, of));
+};
+
+struct UnitePatterns {
+  static constexpr std::string_view name = "add patterns";
+  BOOST_HANA_DEFINE_STRUCT(UnitePatterns, (Out, pattern), (In, left), (In, right));
+};
+
+struct MultiplyPatterns {
+  static constexpr std::string_view name = "multiply patterns";
+  BOOST_HANA_DEFINE_STRUCT(MultiplyPatterns, (Out, pattern), (In, left), (In, right));
+};
+
+/// Gives a pattern its summary, and the identity of an equal one that the context already knows.
+struct InternPattern {
+  static constexpr std::string_view name = "identify pattern";
+  BOOST_HANA_DEFINE_STRUCT(InternPattern, (Out, pattern), (In, of));
+};
+
+/// The product's values on `pattern`, which unless `vendor` may be any pattern of that shape.
+struct MultiplyValues {
+  static constexpr std::string_view name = "multiply values";
+  BOOST_HANA_DEFINE_STRUCT(MultiplyValues, (Out, values), (In, pattern), (In, left_pattern),
+                           (In, left), (In, right_pattern), (In, right), (bool, vendor));
+};
+
+/// The product of two dense matrices, on `pattern`.
+struct SampleProduct {
+  static constexpr std::string_view name = "sample product";
+  BOOST_HANA_DEFINE_STRUCT(SampleProduct, (Out, values), (In, pattern), (In, left), (In, right),
+                           (std::int64_t, inner));
+};
+
+/// Inverts square blocks that are stored one after the other.
+struct InvertBlocks {
+  static constexpr std::string_view name = "invert blocks";
+  BOOST_HANA_DEFINE_STRUCT(InvertBlocks, (Out, inverses), (In, blocks), (std::int64_t, size));
+};
+
+struct LayOutSlices {
+  static constexpr std::string_view name = "lay out slices";
+  BOOST_HANA_DEFINE_STRUCT(LayOutSlices, (Out, layout), (In, pattern));
+};
+
+struct PackValues {
+  static constexpr std::string_view name = "pack values";
+  BOOST_HANA_DEFINE_STRUCT(PackValues, (Out, packed), (In, layout), (In, pattern), (In, values));
+};
+
+/// The vendor's descriptor and buffer for one pattern. They hold state, so they are not pooled.
+struct PrepareSpmv {
+  static constexpr std::string_view name = "prepare spmv";
+  BOOST_HANA_DEFINE_STRUCT(PrepareSpmv, (Out, state),
+                           (In, pattern));  // the slot of `state` has the element type
+};
+
+struct Spmv {
+  static constexpr std::string_view name = "spmv";
+  BOOST_HANA_DEFINE_STRUCT(Spmv, (Out, y), (In, state), (In, pattern), (In, values), (In, x));
+};
+
+struct Spmm {
+  static constexpr std::string_view name = "spmm";
+  BOOST_HANA_DEFINE_STRUCT(Spmm, (Out, y), (In, pattern), (In, values), (In, x),
+                           (std::int64_t, columns));
+};
+
+struct Gemm {
+  static constexpr std::string_view name = "gemm";
+  BOOST_HANA_DEFINE_STRUCT(Gemm, (Out, result), (In, left), (In, right), (GemmShape, shape));
+};
+
+struct AnalyseTriangle {
+  static constexpr std::string_view name = "analyse triangle";
+  BOOST_HANA_DEFINE_STRUCT(AnalyseTriangle, (Out, analysis), (In, pattern), (In, values),
+                           (bool, lower));
+};
+
+struct SolveTriangle {
+  static constexpr std::string_view name = "solve triangle";
+  BOOST_HANA_DEFINE_STRUCT(SolveTriangle, (Out, x), (In, analysis), (In, pattern), (In, values),
+                           (In, b));
+};
+
+/// A system for the runtime's controller. The one output of `system` is the solve node, with its
+/// operator as written; `places` says where the inputs of that graph are.
+struct SolveSystem {
+  Graph system;
+  std::vector<Place> places;
+};
+
+struct Solve {
+  static constexpr std::string_view name = "solve";
+  BOOST_HANA_DEFINE_STRUCT(Solve, (Out, x), (Ins, operands),
+                           (std::shared_ptr<const SolveSystem>, problem));
+};
+
+struct LoopForm {
+  int body = 0;
+  /// The body overwrites its state and needs nothing from the host, so a GPU can run the whole
+  /// loop. Otherwise each iteration makes new values, and the host passes `next` on.
+  bool resident = false;
+  bool can_fail = false;
+  std::int64_t most_iterations = 0;
+  std::vector<SlotId> variables;
+  std::vector<SlotId> next;
+  SlotId next_status = no_slot;
+};
+
+/// A resident loop takes over `start` and `status`, which nothing else reads.
+struct Loop {
+  static constexpr std::string_view name = "loop";
+  BOOST_HANA_DEFINE_STRUCT(Loop, (Outs, results), (Ins, start), (In, status), (Ins, captured),
+                           (LoopForm, form));
+};
+
+using Action = std::variant<Compute, Fused, Concatenate, MakePattern, Compress, TransposePattern,
+                            UnitePatterns, MultiplyPatterns, InternPattern, MultiplyValues,
+                            SampleProduct, InvertBlocks, LayOutSlices, PackValues, PrepareSpmv,
+                            Spmv, Spmm, Gemm, AnalyseTriangle, SolveTriangle, Solve, Loop>;
+
+}  // namespace lazysparse::detail

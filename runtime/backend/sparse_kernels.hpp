@@ -1,0 +1,81 @@
+// The steps that are not fused, each described in compiler/steps.hpp. Any size may be zero. Outputs
+// arrive uninitialised, and overlap no operand. Sizes that a routine cannot index are an InputError
+// that says "index overflow".
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "compiler/digest.hpp"
+#include "compiler/gemm_shape.hpp"
+#include "runtime/memory/storage.hpp"
+
+namespace lazysparse::detail {
+
+struct SparseRef {
+  const Pattern& pattern;
+  ArrayRef values;
+};
+
+struct Inspection {
+  /// Exact in every field.
+  Summary summary;
+  Digest digest;
+};
+
+/// A pattern, and where its entries come from.
+struct MappedPattern {
+  std::shared_ptr<Pattern> pattern;
+  std::shared_ptr<Pattern> sources;
+};
+
+struct DenseFactors : Opaque {
+  /// A pivot was exactly zero.
+  bool singular = false;
+};
+
+class SparseKernels {
+ public:
+  virtual ~SparseKernels() = default;
+
+  // Patterns. These may wait.
+
+  /// Needs no memory in proportion to the columns where those far outnumber the entries.
+  virtual Inspection inspect(const Pattern& pattern) = 0;
+  /// The index arrays are int32 or int64, each by itself. `sources` is entries x positions.
+  virtual MappedPattern compress(std::int64_t rows, std::int64_t cols, ArrayRef row_indices,
+                                 ArrayRef col_indices) = 0;
+  /// `sources` is 1 x entries, and the one pattern whose columns are not sorted.
+  virtual MappedPattern transpose(const Pattern& pattern) = 0;
+  virtual std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) = 0;
+  virtual std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) = 0;
+
+  // Values, of the four floating-point types.
+
+  /// Unless `vendor`, it neither allocates nor waits, and sums in a fixed order.
+  virtual void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) = 0;
+  /// `left` is rows x inner and `right` inner x cols.
+  virtual void sample_product(SparseRef product, ArrayRef left, ArrayRef right,
+                              std::int64_t inner) = 0;
+  /// With pivoting. A singular block becomes NaN.
+  virtual void invert_blocks(ArrayRef inverses, ArrayRef blocks, std::int64_t size) = 0;
+
+  /// The state serves any values and vectors of that type. It is used only while the pattern lives.
+  virtual OpaquePtr prepare_spmv(const Pattern& pattern, Element element) = 0;
+  /// Neither allocates nor waits, so that a resident loop can hold it.
+  virtual void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) = 0;
+  virtual void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) = 0;
+  virtual void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) = 0;
+
+  /// The other triangle is ignored, and every diagonal entry is stored. The analysis is used only
+  /// with the same matrix, while that lives. A zero pivot gives Inf or NaN.
+  virtual OpaquePtr analyse_triangle(SparseRef matrix, bool lower) = 0;
+  virtual void solve_triangle(ArrayRef x, const Opaque& analysis, SparseRef matrix, ArrayRef b) = 0;
+
+  /// LU with partial pivoting of a copy of the square matrix. Waits.
+  virtual std::shared_ptr<const DenseFactors> factor_dense(ArrayRef matrix, std::int64_t size) = 0;
+  virtual void solve_dense(ArrayRef x, const DenseFactors& factors, ArrayRef b,
+                           std::int64_t columns) = 0;
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,29 @@
+// One GPU, with the streams of one context.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <string_view>
+
+#include "runtime/backend/backend.hpp"
+
+namespace lazysparse::detail::cuda {
+
+class Gpu : public Queue {
+ public:
+  /// Non-blocking, so that it can be captured. 0 is the main stream.
+  [[nodiscard]] virtual cudaStream_t stream(int number = 0) = 0;
+  [[nodiscard]] virtual int multiprocessors() const = 0;
+  /// Such as 90.
+  [[nodiscard]] virtual int architecture() const = 0;
+
+  /// Unless `status` is success, throws OutOfMemory or DeviceError, naming `call`. After a fault
+  /// that ruins the device, `enter` throws for good.
+  virtual void check(cudaError_t status, std::string_view call) = 0;
+};
+
+[[nodiscard]] std::unique_ptr<RowKernels> make_row_kernels(std::shared_ptr<Gpu> gpu,
+                                                           std::shared_ptr<Pool> pool);
+
+}  // namespace lazysparse::detail::cuda

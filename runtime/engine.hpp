@@ -1,0 +1,56 @@
+// What stands behind a Context: a back end, its caches and its counts.
+#pragma once
+
+#include <lazysparse/context.hpp>
+#include <memory>
+#include <mutex>
+
+#include "runtime/backend/backend.hpp"
+#include "runtime/execution/artefact_cache.hpp"
+
+namespace lazysparse::detail {
+
+class PlanCache;
+
+/// Its members are used only under an EngineLock. Its caches must hold no Node, since nodes keep
+/// their engine alive.
+class Engine : public std::enable_shared_from_this<Engine> {
+ public:
+  explicit Engine(Backend device_backend);
+  ~Engine();
+
+  void clear_caches();
+
+  Backend backend;
+  const Target target;
+  ArtefactCache artefacts;
+  std::unique_ptr<PlanCache> plans;
+  /// The pool and the row kernels keep their own.
+  Statistics counts;
+
+ private:
+  friend class EngineLock;
+  std::recursive_mutex mutex_;
+};
+
+/// Gives this thread the engine, and makes its device current. It may be nested.
+class EngineLock {
+ public:
+  explicit EngineLock(Engine& engine)
+      : lock_(engine.mutex_), queue_(*engine.backend.queue), previous_(queue_.enter()) {}
+  EngineLock(const EngineLock&) = delete;
+  EngineLock& operator=(const EngineLock&) = delete;
+  ~EngineLock() { queue_.leave(previous_); }
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_;
+  Queue& queue_;
+  int previous_;
+};
+
+struct Access {
+  static const std::shared_ptr<Engine>& engine(const Context& context) { return context.engine_; }
+  static Context context(std::shared_ptr<Engine> engine) { return Context(std::move(engine)); }
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,61 @@
+// Results that are kept for the next run: patterns, maps, matrix values, packed copies, factors.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/digest.hpp"
+#include "runtime/memory/datum.hpp"
+
+namespace lazysparse::detail {
+
+struct ArtefactKey {
+  /// What was made. The cache adds the ids of the sources.
+  Digest recipe;
+  /// The entry goes when one of these dies; the cache does not keep them alive.
+  std::vector<const Datum*> sources = {};
+  /// Scalars from the host, which never die: an entry for other ones is replaced.
+  Digest parameters = {};
+};
+
+class ArtefactCache {
+ public:
+  using Results = std::vector<DatumPtr>;
+
+  /// Beyond `most_bytes`, what was used longest ago goes.
+  explicit ArtefactCache(std::int64_t most_bytes) : most_bytes_(most_bytes) {}
+
+  /// Empty if there is no such entry.
+  [[nodiscard]] Results find(const ArtefactKey& key);
+  void insert(const ArtefactKey& key, Results results);
+
+  /// Drops the entries whose sources have died.
+  void sweep();
+  void clear();
+
+ private:
+  struct Entry {
+    Digest key;
+    Digest parameters;
+    std::vector<std::uint64_t> sources;
+    Results results;
+    std::int64_t bytes = 0;
+  };
+  using Position = std::list<Entry>::iterator;
+
+  void erase(Position entry);
+
+  std::int64_t most_bytes_;
+  std::int64_t bytes_ = 0;
+  /// The latest used comes first.
+  std::list<Entry> entries_;
+  std::unordered_map<Digest, Position, DigestHash> by_key_;
+  std::unordered_multimap<std::uint64_t, Position> by_source_;
+  std::shared_ptr<Obituaries> obituaries_ = std::make_shared<Obituaries>();
+};
+
+}  // namespace lazysparse::detail

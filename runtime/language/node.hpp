@@ -1,0 +1,66 @@
+// The nodes behind users' expressions.
+#pragma once
+
+#include <lazysparse/detail/term.hpp>
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/operation.hpp"
+#include "runtime/execution/value.hpp"
+
+namespace lazysparse::detail {
+
+using untyped::Term;
+using untyped::Terms;
+using NodePtr = std::shared_ptr<Node>;
+
+struct IndexFacts {
+  std::int64_t largest = -1;
+  bool is_permutation = true;
+};
+
+/// Only `inputs` and `results` change once a node is shared, and only under the graph mutex.
+struct Node : Operation {
+  static constexpr int closed = std::numeric_limits<int>::max();
+
+  explicit Node(const Operation& operation) : Operation(operation) {}
+  Node(const Node&) = default;
+  Node& operator=(const Node&) = delete;
+  ~Node();
+
+  /// Dropped when the node has run.
+  std::vector<NodePtr> inputs;
+  /// Once it has run: one value, or for a loop one for each part of its state.
+  std::vector<Value> results;
+  /// Null if it adopts the context of the expression it appears in.
+  std::shared_ptr<Engine> engine;
+  /// The outermost running trace whose placeholders it depends on, counted from 0.
+  int trace_depth = closed;
+
+  std::string name;
+  /// Of Indices.
+  IndexFacts indices;
+  /// Of a matrix built from unsorted or repeated entries: their row and column indices.
+  std::vector<NodePtr> origin;
+  /// Of a sparse placeholder: the pattern that stands in for the one to come.
+  Summary expected;
+};
+
+[[nodiscard]] inline const Shape& shape_of(const Term& term) { return term.node()->shape; }
+
+/// A lazy node, in the context of its operands. Throws DeviceError if they are on different
+/// devices.
+[[nodiscard]] Term make_term(const Operation& operation, const Terms& operands = {});
+
+/// A node that has run.
+[[nodiscard]] Term make_value(std::shared_ptr<Engine> engine, const Shape& shape, Value value);
+
+/// The same expression under a new root, so that running one leaves the other lazy.
+[[nodiscard]] Term copy_of_root(const Term& term);
+
+/// The operands of a lazy node; none if it has run, whatever its operation.
+[[nodiscard]] Terms operands_of(const Term& term);
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,120 @@
+#include "runtime/memory/pool.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <lazysparse/errors.hpp>
+#include <new>
+
+#include "compiler/print/quantities.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+/// Sixteen sizes for each power of two: little waste, and few enough that blocks find a next use.
+std::int64_t size_class(std::int64_t bytes) {
+  constexpr std::int64_t smallest = 256;
+  const auto power = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(bytes)));
+  const std::int64_t step = std::max(smallest, power / 16);
+  return std::max(smallest, (bytes + step - 1) / step * step);
+}
+
+}  // namespace
+
+Buffer::~Buffer() {
+  if (pool_) pool_->give_back(data_, bytes_);
+}
+
+Pool::Pool(std::shared_ptr<Queue> queue)
+    : queue_(std::move(queue)), limit_(queue_->target().memory_bytes) {}
+
+Pool::~Pool() { release_idle_blocks(); }
+
+Buffer Pool::allocate(std::int64_t bytes) {
+  Buffer buffer;
+  if (bytes >= 0 && bytes <= limit_) {
+    buffer.bytes_ = size_class(bytes);
+    buffer.data_ = take(buffer.bytes_);
+    if (buffer.data_ == nullptr && make_room_) {
+      make_room_();
+      buffer.data_ = take(buffer.bytes_);
+    }
+  }
+  if (buffer.data_ == nullptr) {
+    throw OutOfMemory(fmt::format(
+        "Out of memory on {}: {} bytes are needed, with {} of {} in use. Free some values, or "
+        "raise the context's memory limit.",
+        queue_->location(), bytes, bytes_text(static_cast<double>(limit_ - room())),
+        bytes_text(static_cast<double>(limit_))));
+  }
+  buffer.pool_ = shared_from_this();
+  return buffer;
+}
+
+void* Pool::take(std::int64_t bytes) {
+  const std::lock_guard lock(mutex_);
+  void* block = nullptr;
+  if (const auto found = idle_.find(bytes); found != idle_.end() && !found->second.empty()) {
+    block = found->second.back();
+    found->second.pop_back();
+    idle_bytes_ -= bytes;
+  } else {
+    if (used_bytes_ + bytes > limit_) return nullptr;
+    // Idle blocks of sizes that have gone out of use must not pile up.
+    const std::int64_t most_idle = std::max(std::int64_t{256} << 20, 2 * peak_bytes_);
+    if (idle_bytes_ > most_idle || used_bytes_ + idle_bytes_ + bytes > limit_) {
+      release_idle_blocks();
+    }
+    block = queue_->allocate(bytes);
+    if (block == nullptr && idle_bytes_ > 0) {
+      release_idle_blocks();
+      block = queue_->allocate(bytes);
+    }
+    if (block == nullptr) return nullptr;
+    ++allocations_;
+  }
+  used_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, used_bytes_);
+  return block;
+}
+
+void Pool::give_back(void* block, std::int64_t bytes) noexcept {
+  const std::lock_guard lock(mutex_);
+  used_bytes_ -= bytes;
+  try {
+    idle_[bytes].push_back(block);
+    idle_bytes_ += bytes;
+  } catch (const std::bad_alloc&) {
+    queue_->release(block);
+  }
+}
+
+void Pool::release_idle_blocks() noexcept {
+  for (const auto& [bytes, blocks] : idle_) {
+    for (void* block : blocks) queue_->release(block);
+  }
+  idle_.clear();
+  idle_bytes_ = 0;
+}
+
+void Pool::release_idle() {
+  const std::lock_guard lock(mutex_);
+  release_idle_blocks();
+}
+
+std::int64_t Pool::room() const {
+  const std::lock_guard lock(mutex_);
+  return limit_ - used_bytes_;
+}
+
+void Pool::on_shortage(std::function<void()> make_room) { make_room_ = std::move(make_room); }
+
+void Pool::count(Statistics& statistics) const {
+  const std::lock_guard lock(mutex_);
+  statistics.device_allocations = allocations_;
+  statistics.bytes_in_use = used_bytes_;
+  statistics.peak_bytes = peak_bytes_;
+}
+
+}  // namespace lazysparse::detail
