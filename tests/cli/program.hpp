@@ -1,0 +1,20 @@
+// Running the program that LAZYSPARSE_CLI names.
+#pragma once
+
+#include <string>
+
+#include "tests/io/scratch.hpp"
+
+namespace lazysparse::test {
+
+struct Outcome {
+  /// -1 if a signal ended it.
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+/// In the scratch folder. `arguments` are as typed in a shell, and may redirect the input.
+Outcome run_program(const Scratch& scratch, const std::string& arguments);
+
+}  // namespace lazysparse::test

@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+
+#include <lazysparse/errors.hpp>
+#include <lazysparse/matrix_market.hpp>
+
+#include "tests/io/scratch.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+const std::string matrix = "%%MatrixMarket matrix ";
+const std::string coordinate = matrix + "coordinate real general\n";
+const std::string array = matrix + "array real general\n";
+
+template <class Reader = decltype(&read_sparse<double>)>
+void check_refused(const std::string& text, int line, std::string_view cause,
+                   Reader read = read_sparse<double>) {
+  const Scratch scratch;
+  const auto path = scratch.write("broken.mtx", text);
+  const std::string message = message_of<InputError>([&] { return read(path, {}); });
+  CAPTURE(text.substr(0, 200));
+  CAPTURE(message);
+  CHECK(message.starts_with(fmt::format("{}, line {}: ", path.string(), line)));
+  CHECK(contains(message, cause));
+}
+
+TEST_CASE("a file of another kind is named for what it is") {
+  check_refused("", 1, "empty");
+  check_refused("2 2 1\n1 1 1\n", 1, "banner");
+  check_refused("% only a comment\n", 1, "banner");
+  check_refused("\x1f\x8b\x08 and so on", 1, "gzip");
+  check_refused("A title   KEY\n 4 1 1 2 0\nRUA   2 2 2 0\n(16I5) (16I5) (5E16.8)\n", 1,
+                "Harwell-Boeing");
+  check_refused("\x1b[31mred\n", 1, "'\\x1b[31mred'");
+}
+
+TEST_CASE("a broken header is refused") {
+  check_refused(matrix + "coordinate real\n1 1 0\n", 1, "symmetry is missing");
+  check_refused(matrix + "coordinate quaternion general\n1 1 0\n", 1, "'quaternion'");
+  check_refused(matrix + "array pattern general\n1 1\n", 1, "pattern");
+  check_refused(coordinate, 1, "truncated");
+  check_refused(coordinate + "2 2\n", 2, "the number of entries is missing");
+  check_refused(coordinate + "2 -2 0\n", 2, "negative");
+  check_refused(array + "1 1 1\n1\n", 2, "rows and columns");
+  check_refused(matrix + "coordinate real symmetric\n2 3 0\n", 2, "square");
+}
+
+TEST_CASE("a broken entry is refused") {
+  check_refused(coordinate + "2 2 1\n1 1 1,5\n", 3, "decimal comma");
+  check_refused(coordinate + "2 2 1\n1,1,1.5\n", 3, "separated by spaces");
+  check_refused(coordinate + "2 2 1\n0 1 1\n", 3, "0-based");
+  check_refused(coordinate + "2 2 1\n1 3 1\n", 3, "column index 3 is out of range");
+  check_refused(coordinate + "2 2 1\n4294967297 1 1\n", 3, "out of range");
+  check_refused(coordinate + "2 2 1\n1.5 1 1\n", 3, "whole number");
+  check_refused(coordinate + "2 2 1\n1 1 1.5x\n", 3, "not a number");
+  check_refused(coordinate + "2 2 1\n1 1 +-1\n", 3, "not a number");
+  check_refused(coordinate + "2 2 1\n1 1 1 2\n", 3, "complex");
+  check_refused(coordinate + "2 2 1\n1 1 1\n2 2 1\n", 4, "follows the last");
+  check_refused(array + "2 2\n1 2\n3 4\n", 3, "one entry a line");
+  check_refused(matrix + "coordinate pattern general\n2 2 1\n1 1 5\n", 3, "no values");
+  check_refused(matrix + "coordinate real skew-symmetric\n2 2 1\n1 1 5\n", 3, "diagonal");
+  check_refused(matrix + "coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n", 1, "both (2, 1)");
+}
+
+TEST_CASE("a truncated file is refused wherever it was cut") {
+  check_refused(coordinate + "2 2 2\n1 1 1\n", 3, "truncated");
+  check_refused(coordinate + "2 2 2\n1 1 1\n2 2", 4, "truncated");
+  check_refused(coordinate + "2 2 2\n1 1 1\n2 2 1e-", 4, "truncated");
+}
+
+TEST_CASE("lines are counted right through a long file with CRLF") {
+  // Lines of odd length, so that some CRLF straddles any block of a power of two.
+  constexpr int entries = 70'000;
+  std::string text = fmt::format("{}1 1 {}\r\n", coordinate, entries + 1);
+  for (int k = 0; k < entries; ++k) text += "1 1 1\r\n";
+  check_refused(text + "1 1 x\r\n", entries + 3, "not a number");
+}
+
+TEST_CASE("limits hold before anything is allocated") {
+  check_refused(coordinate + "9 9 9000000000000000\n1 1 1\n", 2, "more than the file's");
+  check_refused(array + "2000000000 2000000000\n1\n", 2, "more than the file's");
+  check_refused(coordinate + "2147483648 1 0\n", 2, "limit of 2147483647");
+  check_refused(coordinate + "99999999999999999999999 1 0\n", 2, "limit");
+  check_refused(coordinate + "1000000 1000000 0\n", 2, "read_sparse", read_dense<double>);
+  check_refused(coordinate + std::string(2'000'000, '1'), 2, "longer than the limit");
+}
+
+TEST_CASE("nothing is lost quietly to the type asked for") {
+  check_refused(matrix + "coordinate complex general\n1 1 1\n1 1 1 2\n", 1, "std::complex");
+  check_refused(array + "1 1\n1e39\n", 3, "overflows single", read_vector<float>);
+  check_refused(array + "1 1\n-1D309\n", 3, "overflows double");
+  check_refused(array + "2 2\n1\n2\n3\n4\n", 2, "2x2", read_vector<double>);
+}
+
+TEST_CASE("a path that cannot be read is named") {
+  const Scratch scratch;
+  for (const auto& path : {scratch.folder() / "absent.mtx", scratch.folder()}) {
+    CHECK(contains(message_of<InputError>([&] { return read_sparse<double>(path); }),
+                   "cannot read '" + path.string()));
+  }
+}
+
+}  // namespace
+}  // namespace lazysparse::test
