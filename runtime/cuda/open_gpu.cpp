@@ -1,0 +1,170 @@
+#include "runtime/cuda/open_gpu.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <lazysparse/errors.hpp>
+#include <string>
+#include <vector>
+
+#include "runtime/cuda/cleanup_scope.hpp"
+#include "runtime/cuda/compare_bytes.hpp"
+#include "runtime/cuda/find_device.hpp"
+#include "runtime/cuda/transfers.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+/// After one of these, all CUDA work of the process fails.
+bool is_sticky(cudaError_t status) {
+  constexpr std::array sticky{cudaErrorECCUncorrectable,
+                              cudaErrorContained,
+                              cudaErrorIllegalAddress,
+                              cudaErrorLaunchTimeout,
+                              cudaErrorAssert,
+                              cudaErrorHardwareStackError,
+                              cudaErrorIllegalInstruction,
+                              cudaErrorMisalignedAddress,
+                              cudaErrorInvalidAddressSpace,
+                              cudaErrorInvalidPc,
+                              cudaErrorLaunchFailure,
+                              cudaErrorTensorMemoryLeak,
+                              cudaErrorMpsClientTerminated,
+                              cudaErrorExternalDevice};
+  return std::ranges::find(sticky, status) != sticky.end();
+}
+
+/// Streams and events are made at first use, so that a context costs next to nothing.
+class RuntimeGpu final : public Gpu {
+ public:
+  explicit RuntimeGpu(const CudaOptions& options)
+      : options_(options), facts_(find_device(options.device)) {}
+
+  ~RuntimeGpu() override {
+    const CleanupScope scope(options_.device);
+    if (!scope) return;
+    for (cudaEvent_t event : events_) cudaEventDestroy(event);
+    for (cudaStream_t stream : streams_) cudaStreamDestroy(stream);
+    if (differ_ != nullptr) cudaFree(differ_);
+  }
+
+  [[nodiscard]] Target target() const override {
+    return {.device = Device::cuda,
+            .memory_bytes = options_.memory_limit.value_or(facts_.memory_bytes),
+            .vendor_only = options_.vendor_only,
+            .deterministic = options_.deterministic};
+  }
+  [[nodiscard]] std::string location() const override {
+    return fmt::format("cuda:{}", options_.device);
+  }
+  [[nodiscard]] std::string hardware() const override { return facts_.name; }
+  [[nodiscard]] int multiprocessors() const override { return facts_.multiprocessors; }
+  [[nodiscard]] int architecture() const override { return facts_.architecture; }
+
+  int enter() override {
+    if (!fault_.empty()) throw DeviceError(fault_);
+    int previous = 0;
+    check(cudaGetDevice(&previous), "cudaGetDevice");
+    if (previous != options_.device) check(cudaSetDevice(options_.device), "cudaSetDevice");
+    return previous;
+  }
+  void leave(int previous) noexcept override {
+    if (previous != options_.device) cudaSetDevice(previous);
+  }
+
+  void check(cudaError_t status, std::string_view call) override {
+    if (status == cudaSuccess) return;
+    cudaGetLastError();  // or the application would take it for an error of its own
+    const std::string message = fmt::format("{} failed on {}: {} ({}).", call, location(),
+                                            cudaGetErrorString(status), cudaGetErrorName(status));
+    if (status == cudaErrorMemoryAllocation) throw OutOfMemory("Out of memory: " + message);
+    if (!is_sticky(status)) throw DeviceError(message);
+    if (fault_.empty()) {
+      fault_ = message +
+               " The cause may be any earlier kernel of this process, which cannot use the GPU "
+               "again until it restarts.";
+    }
+    throw DeviceError(fault_);
+  }
+
+  void* allocate(std::int64_t bytes) override {
+    void* block = nullptr;
+    const cudaError_t status = cudaMalloc(&block, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();
+      return nullptr;
+    }
+    check(status, "cudaMalloc");
+    return block;
+  }
+  void release(void* block) noexcept override {
+    // cudaFree waits for the work that may still use the block.
+    if (const CleanupScope scope(options_.device); scope) cudaFree(block);
+  }
+
+  void upload(void* to, const void* from, std::int64_t bytes) override {
+    copy_to_device(*this, to, from, bytes);
+  }
+  void download(void* to, const void* from, std::int64_t bytes) override {
+    copy_to_host(*this, to, from, bytes);
+  }
+  void copy(void* to, const void* from, std::int64_t bytes) override {
+    if (bytes == 0) return;
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream(0)), "cudaMemcpyAsync");
+  }
+  bool equal(const void* a, const void* b, std::int64_t bytes) override {
+    if (differ_ == nullptr) check(cudaMalloc(&differ_, sizeof(int)), "cudaMalloc");
+    compare_bytes(*this, static_cast<int*>(differ_), a, b, bytes);
+    int differ = 0;
+    download(&differ, differ_, sizeof(differ));
+    return differ == 0;
+  }
+  void synchronize() override {
+    // Side streams too: a plan that failed half-way has not joined them.
+    for (cudaStream_t stream : streams_) {
+      check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+    }
+  }
+
+  cudaStream_t stream(int number) override {
+    while (std::ssize(streams_) <= number) {
+      cudaStream_t made = nullptr;
+      check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking), "cudaStreamCreate");
+      streams_.push_back(made);
+    }
+    return streams_[number];
+  }
+  void record(int stream_number, int event_number) override {
+    check(cudaEventRecord(event(event_number), stream(stream_number)), "cudaEventRecord");
+  }
+  void wait(int stream_number, int event_number) override {
+    check(cudaStreamWaitEvent(stream(stream_number), event(event_number)), "cudaStreamWaitEvent");
+  }
+
+ private:
+  cudaEvent_t event(int number) {
+    while (std::ssize(events_) <= number) {
+      cudaEvent_t made = nullptr;
+      check(cudaEventCreateWithFlags(&made, cudaEventDisableTiming), "cudaEventCreate");
+      events_.push_back(made);
+    }
+    return events_[number];
+  }
+
+  CudaOptions options_;
+  DeviceFacts facts_;
+  std::vector<cudaStream_t> streams_;
+  std::vector<cudaEvent_t> events_;
+  void* differ_ = nullptr;
+  /// The message of the first sticky error.
+  std::string fault_;
+};
+
+}  // namespace
+
+std::shared_ptr<Gpu> open_gpu(const CudaOptions& options) {
+  return std::make_shared<RuntimeGpu>(options);
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "runtime/cuda/gpu.hpp"
+
+namespace lazysparse::detail::cuda {
+
+/// Throws DeviceError if that GPU is not there.
+[[nodiscard]] std::shared_ptr<Gpu> open_gpu(const CudaOptions& options);
+
+}  // namespace lazysparse::detail::cuda
