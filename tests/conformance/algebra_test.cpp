@@ -107,7 +107,7 @@ TEST_CASE_TEMPLATE("a real scalar multiplies a complex operand", T, COMPLEX_TYPE
 TEST_CASE("multiplying by zero is not optimised away") {
   const Vector<double> x{infinity, 1};
   const auto scaled = (0 * x).to_host();
-  const auto cancelled = (x - x).to_host();
+  const auto cancelled = (x - Vector<double>(x)).to_host();
   CHECK(std::isnan(scaled[0]));
   CHECK(std::isnan(cancelled[0]));
   CHECK(scaled[1] == 0);

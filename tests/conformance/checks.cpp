@@ -63,6 +63,17 @@ Verdict matches(const Reference& actual, const Reference& expected, double toler
   return Verdict();
 }
 
+Verdict matches(const Triplets& actual, const Triplets& expected) {
+  if (actual.rows != expected.rows || actual.cols != expected.cols ||
+      actual.row_indices != expected.row_indices || actual.columns != expected.columns) {
+    return complain("the pattern is not the expected one");
+  }
+  const auto entries = [](const Triplets& a) {
+    return tabulate(std::ssize(a.entries), [&](Index k) { return a.entries[k]; });
+  };
+  return matches(entries(actual), entries(expected));
+}
+
 Verdict matches_on_each_run(const std::function<Reference()>& run, const Reference& expected,
                             double tolerance) {
   for (int count = 1; count <= runs_to_final_form; ++count) {
@@ -89,7 +100,8 @@ void report(const Verdict& verdict, const char* text, const char* file, int line
   if (verdict) {
     CHECK(static_cast<bool>(verdict));  // so that doctest counts it
   } else {
-    ADD_FAIL_CHECK_AT(file, line, std::string(text) + "\n  " + verdict.complaint());
+    const std::string message = std::string(text) + "\n  " + verdict.complaint();
+    ADD_FAIL_CHECK_AT(file, line, message);
   }
 }
 

@@ -32,6 +32,9 @@ Verdict matches(const E& actual, const Reference& expected, double tolerance = 0
   return matches(fetch(actual), expected, tolerance);
 }
 
+/// Exactly the same triplets in the same order.
+Verdict matches(const Triplets& actual, const Triplets& expected);
+
 /// A plan has its final form by its third run. An expression keeps its result, so `run` must build
 /// it afresh.
 inline constexpr int runs_to_final_form = 3;

@@ -17,6 +17,13 @@ TEST_CASE("a comparison refuses other values, shapes, ranks and patterns, and Na
   CHECK_FALSE(matches(column({1}), column({infinity}), 1));
 }
 
+TEST_CASE("a comparison of triplets refuses other values and patterns") {
+  const Triplets a = triplets_of(sparse_rows({{1, 0}, {0, 2}}));
+  CHECK(matches(canonical(a + a), triplets_of(sparse_rows({{2, 0}, {0, 4}}))));
+  CHECK_FALSE(matches(a * a, a));
+  CHECK_FALSE(matches(triplets_of(sparse_rows({{0, 1}, {0, 2}})), a));
+}
+
 TEST_CASE("a comparison on each run sees a fault in the last one") {
   int runs = 0;
   CHECK_FALSE(matches_on_each_run([&] { return ++runs < runs_to_final_form ? 1.0 : 2.0; }, 1));

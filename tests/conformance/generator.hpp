@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "tests/conformance/reference.hpp"
+#include "tests/conformance/triplets.hpp"
 
 namespace lazysparse::test {
 
@@ -26,12 +26,20 @@ class Generator {
 
   Reference vector(Index size) { return dense(size, 1); }
   Reference dense(Index rows, Index cols) {
-    return map({Reference::Kind::dense, rows, cols}, [&](Complex /*zero*/) { return entry(); });
+    return refill(Reference(Reference::Kind::dense, rows, cols));
   }
   Reference sparse(Index rows, Index cols, Index percent_stored = 35) {
     return test::sparse(map(dense(rows, cols), [&](Complex value) {
       return below(100) < percent_stored ? value : Complex();
     }));
+  }
+  /// The same pattern with other values.
+  Reference refill(const Reference& a) {
+    return map(a, [&](Complex /*old*/) { return entry(); });
+  }
+  Triplets refill(Triplets a) {
+    for (Complex& value : a.entries) value = entry();
+    return a;
   }
 
  private:

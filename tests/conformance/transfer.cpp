@@ -20,6 +20,13 @@ std::vector<T> to_entries(const Reference& a) {
 }
 
 template <class T>
+std::vector<T> to_entries(const Triplets& a) {
+  std::vector<T> entries(a.entries.size());
+  std::transform(a.entries.begin(), a.entries.end(), entries.begin(), narrow<T>);
+  return entries;
+}
+
+template <class T>
 Vector<T> to_vector(const Reference& a) {
   return Vector<T>(to_entries<T>(a));
 }
@@ -36,9 +43,7 @@ Sparse<T> to_sparse(const Reference& a) {
 
 template <class T>
 Sparse<T> to_sparse(const Triplets& a) {
-  std::vector<T> entries(a.entries.size());
-  std::transform(a.entries.begin(), a.entries.end(), entries.begin(), narrow<T>);
-  return Sparse<T>::from_coo(a.rows, a.cols, a.row_indices, a.columns, entries);
+  return Sparse<T>::from_coo(a.rows, a.cols, a.row_indices, a.columns, to_entries<T>(a));
 }
 
 template <class T>
@@ -93,6 +98,7 @@ Triplets fetch_triplets(const SparseExpr<T>& e) {
 
 #define INSTANTIATE(T)                                     \
   template std::vector<T> to_entries<T>(const Reference&); \
+  template std::vector<T> to_entries<T>(const Triplets&);  \
   template Vector<T> to_vector<T>(const Reference&);       \
   template Dense<T> to_dense<T>(const Reference&);         \
   template Sparse<T> to_sparse<T>(const Reference&);       \

@@ -38,6 +38,8 @@ T narrow(Complex value) {
 template <class T>
 std::vector<T> to_entries(const Reference& a);
 template <class T>
+std::vector<T> to_entries(const Triplets& a);
+template <class T>
 Vector<T> to_vector(const Reference& a);
 template <class T>
 Dense<T> to_dense(const Reference& a);

@@ -1,5 +1,6 @@
 #include "tests/conformance/triplets.hpp"
 
+#include <map>
 #include <utility>
 
 namespace lazysparse::test {
@@ -12,6 +13,12 @@ std::vector<std::pair<Index, Index>> grid_edges(Index side) {
     if (node / side + 1 < side) edges.emplace_back(node, node + side);
   }
   return edges;
+}
+
+std::vector<std::vector<std::size_t>> positions_by_row(const Triplets& a) {
+  std::vector<std::vector<std::size_t>> positions(a.rows);
+  for (std::size_t k = 0; k < a.entries.size(); ++k) positions[a.row_indices[k]].push_back(k);
+  return positions;
 }
 
 }  // namespace
@@ -48,6 +55,35 @@ Reference operator*(const Triplets& a, const Reference& x) {
     }
   }
   return y;
+}
+
+Triplets operator*(const Triplets& a, const Triplets& b) {
+  const auto in_row = positions_by_row(b);
+  Triplets c{a.rows, b.cols};
+  for (std::size_t k = 0; k < a.entries.size(); ++k) {
+    for (const std::size_t l : in_row[a.columns[k]]) {
+      add_entry(c, a.row_indices[k], b.columns[l], a.entries[k] * b.entries[l]);
+    }
+  }
+  return c;
+}
+
+Triplets operator+(Triplets a, const Triplets& b) {
+  for (std::size_t k = 0; k < b.entries.size(); ++k) {
+    add_entry(a, b.row_indices[k], b.columns[k], b.entries[k]);
+  }
+  return a;
+}
+
+Triplets canonical(const Triplets& a) {
+  const auto in_row = positions_by_row(a);
+  Triplets result{a.rows, a.cols};
+  for (Index i = 0; i < a.rows; ++i) {
+    std::map<Index, Complex> row;
+    for (const std::size_t k : in_row[i]) row[a.columns[k]] += a.entries[k];
+    for (const auto& [j, value] : row) add_entry(result, i, j, value);
+  }
+  return result;
 }
 
 Triplets gradient(Index side, double shift, Complex phase) {

@@ -22,6 +22,10 @@ Triplets triplets_of(const Reference& a);
 Triplets transpose(Triplets a);
 Triplets adjoint(Triplets a);
 Reference operator*(const Triplets& a, const Reference& x);
+Triplets operator*(const Triplets& a, const Triplets& b);
+Triplets operator+(Triplets a, const Triplets& b);
+/// Sorted by row and column, with duplicates summed.
+Triplets canonical(const Triplets& a);
 
 /// A row (-1, phase) for each edge of a square grid, and a row shift * e_i for each node.
 Triplets gradient(Index side, double shift, Complex phase = 1);

@@ -42,4 +42,9 @@ Context fresh_context(std::optional<std::int64_t> memory_limit) {
                         .vendor_only = vendor_only});
 }
 
+Context deterministic_context() {
+  const std::optional<int> gpu = chosen_gpu();
+  return gpu ? Context::cuda({.device = *gpu, .deterministic = true}) : Context::cpu();
+}
+
 }  // namespace lazysparse::test

@@ -1,0 +1,60 @@
+// Each case must fail to compile, with its expected words in the compiler's message.
+#include <lazysparse/lazysparse.hpp>
+
+namespace ls = lazysparse;
+
+struct Operands {
+  ls::Sparse<double> A;
+  ls::Dense<double> D;
+  ls::Vector<double> x;
+  ls::Vector<float> single;
+  ls::Vector<std::complex<double>> z;
+};
+
+auto use(const Operands& operands) {
+  const auto& [A, D, x, single, z] = operands;
+#if defined(MIXED_PRECISION)  // expect: the element types differ
+  return A * single;
+#elif defined(REAL_MATRIX_TIMES_COMPLEX_VECTOR)  // expect: the element types differ
+  return A * z;
+#elif defined(COMPLEX_NUMBER_TIMES_REAL_VECTOR)  // expect: the element types differ
+  return std::complex<double>(0, 1) * x;
+#elif defined(INTEGER_ELEMENTS)              // expect: elements are float, double or std::complex
+  return ls::Vector<int>{1, 2};
+#elif defined(VECTOR_AS_LEFT_FACTOR)         // expect: a vector cannot be the left factor
+  return x * A;
+#elif defined(NUMBER_PLUS_SPARSE)            // expect: only a matrix adds to a sparse matrix
+  return A + 1.0;
+#elif defined(VECTOR_PLUS_DENSE)             // expect: must be of one kind, or scalars
+  return D + x;
+#elif defined(DIVISION_BY_MATRIX)            // expect: takes a scalar divisor
+  return x / A;
+#elif defined(TRANSPOSED_VECTOR)             // expect: transpose takes a matrix
+  return transpose(x);
+#elif defined(DOT_OF_MATRICES)               // expect: dot takes two vectors
+  return dot(A, A);
+#elif defined(ORDER_OF_COMPLEX_NUMBERS)      // expect: complex numbers have no order
+  return max_value(z);
+#elif defined(CAST_DROPS_IMAGINARY_PART)     // expect: would drop the imaginary part
+  return ls::cast<double>(z);
+#elif defined(ARITHMETIC_ON_MASKS)           // expect: no arithmetic on masks
+  return (x > 0) + (x < 1);
+#elif defined(WHERE_WITHOUT_MASK)            // expect: is the result of a comparison
+  return where(x, x, x);
+#elif defined(STACK_OF_MIXED_KINDS)          // expect: all sparse, all dense or all vectors
+  return hstack(A, D);
+#elif defined(SOLVE_WITH_SWAPPED_ARGUMENTS)  // expect: the first argument of solve is a matrix
+  return solve(x, A);
+#elif defined(SPARSE_RIGHT_HAND_SIDE)    // expect: a right-hand side is a vector or a dense matrix
+  return solve(A, A);
+#elif defined(LOOP_CHANGES_RANK)         // expect: returns the ranks and element types of its state
+  return ls::repeat(2, x, [](auto y) { return sum(y); });
+#elif defined(LOOP_CONDITION_ON_VECTOR)  // expect: a loop condition is a comparison of scalars
+  return ls::iterate(
+      x, [](auto y) { return y > 0; }, [](auto y) { return y; });
+#elif defined(HOST_BRANCH_ON_LAZY_SCALAR)  // expect: ScalarExpr<bool>
+  return norm(x) > 1 ? x : x;
+#else
+  return solve(A, D * x) + ls::cast<double>(single) + real(z);
+#endif
+}

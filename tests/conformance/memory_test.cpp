@@ -1,0 +1,118 @@
+// Contexts with a memory limit: what fits in them, and what happens to what does not.
+#include "tests/conformance/checks.hpp"
+#include "tests/conformance/generator.hpp"
+#include "tests/support/context.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+using S = Sparse<double>;
+using V = Vector<double>;
+
+constexpr Index limit = Index{64} << 20;
+
+struct UnderLimit {
+  Context context = fresh_context(limit);
+  ContextScope scope{context};
+};
+
+V ones(Index size) { return V(std::vector<double>(size, 1)); }
+S row_of_ones(Index size) { return sparse(transpose(hstack(ones(size)))); }
+
+TEST_CASE_FIXTURE(UnderLimit, "caches give way when memory runs out") {
+  // Each product takes 3 MB or more, and stays wanted because its factor lives on.
+  std::vector<S> rows;
+  const auto check_product = [](const S& row) {
+    const S product = transpose(row) * row;
+    CHECK(product.nnz() == row.cols() * row.cols());
+    CHECK_MATCHES(sum(product), static_cast<double>(product.nnz()));
+  };
+  for (Index size = 500; size < 530; ++size) check_product(rows.emplace_back(row_of_ones(size)));
+  const Statistics before = context.statistics();
+  check_product(rows.front());
+  CHECK(context.statistics().symbolic_runs > before.symbolic_runs);
+  CHECK(context.statistics().peak_bytes <= limit);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "work on values that are gone leaves nothing behind") {
+  Generator random(20, false);
+  const auto bytes_left_by = [&](int patterns) {
+    for (int k = 0; k < patterns; ++k) {
+      const Reference a = random.sparse(12, 9);
+      const S A = to_sparse<double>(a);
+      CHECK_MATCHES(transpose(A) * A, transpose(a) * a);
+    }
+    context.clear_caches();
+    return context.statistics().bytes_in_use;
+  };
+  const Index after_a_few = bytes_left_by(5);
+  CHECK(bytes_left_by(100) == after_a_few);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "what cannot fit is OutOfMemory, and leaves everything usable") {
+  const S row = row_of_ones(50'000);
+  S target = identity<double>(2);
+  Dense<double> dense_target;
+  V x{1, 2};
+  CHECK_ERROR(OutOfMemory, "", target = transpose(slice(row, {0, 1}, {0, 20'000})) * row);
+  CHECK_ERROR(OutOfMemory, "", dense_target = transpose(dense(row)) * dense(row));
+  CHECK_ERROR(OutOfMemory, "", x = random_uniform<double>(limit, 1));
+  CHECK_ERROR(OutOfMemory, "", x = ones(limit / Index{sizeof(double)} + 1));
+  CHECK_MATCHES(target * x, column({1, 2}));
+  CHECK_MATCHES(row * transpose(row), sparse_rows({{50'000}}));
+  CHECK(context.statistics().peak_bytes <= limit);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "a product that is only a means to an end is not formed") {
+  const Index size = 50'000;
+  const S A = vstack(identity<double>(size), row_of_ones(size));
+  const V x = ones(size);
+  CHECK_THRICE(transpose(A) * A * x, (size + 1.0) * fetch(x));
+  CHECK_MATCHES(diagonal(transpose(A) * A), 2 * fetch(x));
+  CHECK_MATCHES(trace(transpose(A) * A), 2.0 * size);
+  CHECK_MATCHES(values(masked(transpose(A) * A, identity<double>(size))), 2 * fetch(x));
+  CHECK_MATCHES(repeat(2, x, [&](auto y) { return transpose(A) * A * y; }),
+                (size + 1.0) * (size + 1.0) * fetch(x));
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "a long chain of vectors shares its scratch memory") {
+  const Index size = 1 << 17;
+  const S I = diag(ones(size));
+  VectorExpr<double> x = ones(size);
+  for (int k = 0; k < 100; ++k) x = I * x + 1;  // 100 MB in all
+  CHECK_MATCHES(sum(x), 101.0 * size);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "a plan may run out of memory at any of its steps") {
+  Generator random(21, false);
+  const Triplets a = random.refill(gradient(40, 1));
+  const Reference u = random.vector(a.cols);
+  const S A = to_sparse<double>(a);
+  const V x = to_vector<double>(u);
+
+  // Memory is filled, and given back in pieces smaller than the arrays of the plan.
+  std::vector<V> ballast;
+  CHECK_ERROR(OutOfMemory, "", [&] {
+    while (std::ssize(ballast) < limit / 8000) ballast.push_back(ones(2000));
+  }());
+  S gram = identity<double>(1);
+  V y{7};
+  int refusals = 0;
+  for (; !ballast.empty(); ballast.pop_back(), ++refusals) {
+    try {
+      const auto product = transpose(A) * A;
+      std::tie(gram, y) = eval(product, repeat(2, x, [&](auto z) { return product * z; }));
+      break;
+    } catch (const OutOfMemory&) {
+      CHECK_MATCHES(y, column({7}));
+    }
+  }
+  ballast.clear();
+  const Triplets expected = canonical(transpose(a) * a);
+  CHECK(refusals > 5);
+  CHECK_MATCHES(fetch_triplets(gram), expected);
+  CHECK_MATCHES(y, expected * (expected * u));
+}
+
+}  // namespace
+}  // namespace lazysparse::test
