@@ -2,7 +2,7 @@
 
 #include <lazysparse/expressions.hpp>
 
-#include "runtime/io/elements.hpp"
+#include "compiler/elements.hpp"
 
 namespace lazysparse::detail::io {
 namespace {
@@ -18,8 +18,8 @@ std::vector<double> widened(const untyped::Term& term, std::int64_t count) {
 std::vector<double> host_numbers(const untyped::Term& term, std::int64_t count) {
   const Element element = term.element();
   if (element == Element::boolean) return widened<unsigned char>(term, count);
-  if (holds_complex(element)) count *= 2;
-  return holds_single(element) ? widened<float>(term, count) : read_entries<double>(term, count);
+  if (is_complex_element(element)) count *= 2;
+  return is_single(element) ? widened<float>(term, count) : read_entries<double>(term, count);
 }
 
 }  // namespace lazysparse::detail::io

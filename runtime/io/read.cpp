@@ -4,7 +4,7 @@
 #include <lazysparse/matrix_market.hpp>
 #include <new>
 
-#include "runtime/io/elements.hpp"
+#include "compiler/elements.hpp"
 #include "runtime/io/make_term.hpp"
 #include "runtime/io/parse_file.hpp"
 
@@ -12,11 +12,10 @@ namespace lazysparse::detail::untyped {
 
 Term read_matrix_market(const std::filesystem::path& path, Rank rank, Element element,
                         const InputOptions& options) {
-  const bool complex = io::holds_complex(element);
+  const bool complex = is_complex_element(element);
   try {
-    return io::holds_single(element)
-               ? io::make_term(io::parse_file<float>(path), rank, complex, options)
-               : io::make_term(io::parse_file<double>(path), rank, complex, options);
+    return is_single(element) ? io::make_term(io::parse_file<float>(path), rank, complex, options)
+                              : io::make_term(io::parse_file<double>(path), rank, complex, options);
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(fmt::format("reading '{}': the host is out of memory.", path.string()));
   }

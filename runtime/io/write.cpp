@@ -6,7 +6,7 @@
 #include <lazysparse/matrix_market.hpp>
 #include <ostream>
 
-#include "runtime/io/elements.hpp"
+#include "compiler/elements.hpp"
 #include "runtime/io/host_matrix.hpp"
 #include "runtime/io/host_numbers.hpp"
 #include "runtime/io/output_file.hpp"
@@ -62,8 +62,8 @@ class Contents {
 
  private:
   static Field field_for(Element element) {
-    if (holds_complex(element)) return Field::complex;
-    return holds_real(element) ? Field::real : Field::integer;
+    if (is_complex_element(element)) return Field::complex;
+    return is_field_element(element) ? Field::real : Field::integer;
   }
 
   void write_value(fmt::appender out, std::int64_t k) const {

@@ -8,8 +8,6 @@
 namespace lazysparse::detail::text {
 namespace {
 
-bool is_matrix_rank(Rank rank) { return rank == Rank::dense || rank == Rank::sparse; }
-
 /// Arithmetic on numbers alone gives a number, which can be a size or meet any element type.
 std::optional<Literal> folded(const Call& call, const Value& a, const Value& b) {
   const auto* left = std::get_if<Literal>(&a);

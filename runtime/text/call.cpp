@@ -21,8 +21,8 @@ bool is_indices(const Value& value) {
 
 /// Nothing if an entry is not whole, or is so large that it may have been rounded.
 std::optional<std::vector<std::int64_t>> whole_entries(const Term& vector) {
-  const double first_inexact = io::holds_single(vector.element()) ? 0x1p24 : 0x1p53;
-  const std::size_t parts = holds_complex(vector.element()) ? 2 : 1;
+  const double first_inexact = is_single(vector.element()) ? 0x1p24 : 0x1p53;
+  const std::size_t parts = is_complex_element(vector.element()) ? 2 : 1;
   const std::vector<double> numbers = io::host_numbers(vector, vector.rows());
   std::vector<std::int64_t> entries;
   for (std::size_t k = 0; k < numbers.size(); k += parts) {
@@ -72,14 +72,14 @@ Value Call::value(std::size_t k) const {
 
 Term Call::vector_from_list(std::size_t k) const {
   const Call list = items_of(k, "a value");
-  bool complex = holds_complex(scope_->element);
+  bool complex = is_complex_element(scope_->element);
   std::vector<std::complex<double>> numbers;
   for (std::size_t i = 0; i < list.size(); ++i) {
     const Literal entry = list.number(i);
     numbers.push_back(entry.value);
     complex |= entry.complex;
   }
-  if (io::holds_single(scope_->element)) {
+  if (is_single(scope_->element)) {
     return complex ? upload<std::complex<float>>(numbers) : upload<float>(numbers);
   }
   return complex ? upload<std::complex<double>>(numbers) : upload<double>(numbers);
@@ -177,10 +177,11 @@ Element Call::shared(const Value& a, const Value& b) const {
   if (const auto element = shared_element(a, b, scope_->element)) return *element;
   const Element left = value_element(a, scope_->element);
   const Element right = value_element(b, scope_->element);
-  const bool single = io::holds_single(scope_->element);
-  const Element both = io::field_element(single, holds_complex(left) || holds_complex(right));
+  const bool single = is_single(scope_->element);
+  const Element both =
+      io::field_element(single, is_complex_element(left) || is_complex_element(right));
   fail(fmt::format("{}: the element types differ, {} and {}. Convert with cast<{}>(...).", name_,
-                   type_name(left), type_name(right), type_name(both)));
+                   name_of(left), name_of(right), name_of(both)));
 }
 
 Term Call::matching(const Term& model, Term array) const {
@@ -194,14 +195,14 @@ void Call::require(Need need, Element element) const {
     fail(fmt::format("{} takes the result of a comparison, such as x != 0.", name_));
   }
   if ((need == Need::order || need == Need::ordered_numbers || need == Need::real) &&
-      holds_complex(element)) {
+      is_complex_element(element)) {
     fail(fmt::format("{} is not defined for complex numbers. Use real(...) or abs(...) first.",
                      name_));
   }
   if (((need == Need::numbers || need == Need::ordered_numbers) && mask) ||
-      ((need == Need::field || need == Need::real) && !holds_field(element))) {
+      ((need == Need::field || need == Need::real) && !is_field_element(element))) {
     fail(fmt::format("{} does not take {}. Convert with cast<{}>(...).", name_,
-                     mask ? "the result of a comparison" : "integers", type_name(scope_->element)));
+                     mask ? "the result of a comparison" : "integers", name_of(scope_->element)));
   }
 }
 

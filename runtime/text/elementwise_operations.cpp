@@ -43,7 +43,7 @@ Value binary(const Call& call) {
 
 Value build_cast(const Call& call) {
   const Term operand = call.term(0);
-  if (holds_complex(operand.element()) && !holds_complex(call.type())) {
+  if (is_complex_element(operand.element()) && !is_complex_element(call.type())) {
     call.fail("cast would drop the imaginary part. Use real(...) or abs(...).");
   }
   return untyped::cast(operand, call.type());

@@ -17,7 +17,7 @@ Value build_zeros(const Call& call) {
 Value build_constant(const Call& call) {
   const std::int64_t size = call.whole(0);
   const Literal entry = call.number(1);
-  if (entry.complex && !holds_complex(call.type())) {
+  if (entry.complex && !is_complex_element(call.type())) {
     call.reject(1, "a real number", "Write constant<complex<double>>(n, value).");
   }
   return untyped::filled(Rank::vector, size, 1, to_term(entry, call.type()));

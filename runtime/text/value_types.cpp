@@ -8,12 +8,13 @@ namespace {
 bool converts(const Value& value, Element target) {
   if (const auto* number = std::get_if<Literal>(&value)) {
     if (target == Element::i64) return number->whole.has_value();
-    return number->complex ? holds_complex(target) : holds_field(target);
+    return number->complex ? is_complex_element(target) : is_field_element(target);
   }
   const Term& term = std::get<Term>(value);
-  const bool widens = term.element() == io::field_element(io::holds_single(target), false) ||
+  const bool widens = term.element() == io::field_element(is_single(target), false) ||
                       term.element() == Element::i64;
-  return term.element() == target || (term.rank() == Rank::scalar && holds_field(target) && widens);
+  return term.element() == target ||
+         (term.rank() == Rank::scalar && is_field_element(target) && widens);
 }
 
 }  // namespace
@@ -25,7 +26,7 @@ Rank value_rank(const Value& value) {
 
 Element value_element(const Value& value, Element fallback) {
   if (const auto* term = std::get_if<Term>(&value)) return term->element();
-  return io::field_element(io::holds_single(fallback), std::get<Literal>(value).complex);
+  return io::field_element(is_single(fallback), std::get<Literal>(value).complex);
 }
 
 std::optional<Element> shared_element(const Value& a, const Value& b, Element fallback) {
@@ -34,7 +35,7 @@ std::optional<Element> shared_element(const Value& a, const Value& b, Element fa
   if (left != nullptr && converts(b, left->element())) return left->element();
   if (right != nullptr && converts(a, right->element())) return right->element();
   for (const bool complex : {false, true}) {
-    const Element element = io::field_element(io::holds_single(fallback), complex);
+    const Element element = io::field_element(is_single(fallback), complex);
     if (converts(a, element) && converts(b, element)) return element;
   }
   return std::nullopt;
@@ -56,17 +57,6 @@ std::string describe(const Value& value) {
   if (term->rank() == Rank::vector) return fmt::format("a vector of size {}", term->rows());
   return fmt::format("a {} {}x{} matrix", term->rank() == Rank::dense ? "dense" : "sparse",
                      term->rows(), term->cols());
-}
-
-std::string_view type_name(Element element) {
-  switch (element) {
-    case Element::f32: return "float";
-    case Element::f64: return "double";
-    case Element::c64: return "complex<float>";
-    case Element::c128: return "complex<double>";
-    case Element::boolean: return "bool";
-    default: return "integer";
-  }
 }
 
 }  // namespace lazysparse::detail::text

@@ -6,9 +6,6 @@
 
 namespace lazysparse::detail::text {
 
-using io::holds_complex;
-using io::holds_field;
-using io::holds_real;
 using untyped::Term;
 
 [[nodiscard]] Rank value_rank(const Value& value);
@@ -25,7 +22,5 @@ using untyped::Term;
 
 /// Such as "a 3x4 sparse matrix".
 [[nodiscard]] std::string describe(const Value& value);
-/// As written in C++.
-[[nodiscard]] std::string_view type_name(Element element);
 
 }  // namespace lazysparse::detail::text
