@@ -26,7 +26,7 @@ file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
 lazysparse_add_layer(lazysparse_compiler ${compiler_sources})
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runtime/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "^runtime/cuda/")
+list(FILTER runtime_sources EXCLUDE REGEX "^runtime/(cuda|text)/")
 lazysparse_add_layer(lazysparse_runtime ${runtime_sources})
 target_link_libraries(lazysparse_runtime PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
 

@@ -9,10 +9,8 @@ function(lazysparse_set_test_options target)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-if(support_sources)
-  add_library(test_support OBJECT ${support_sources})
-  lazysparse_set_test_options(test_support)
-endif()
+add_library(test_support OBJECT ${support_sources})
+lazysparse_set_test_options(test_support)
 
 # Builds <folder>_tests and registers it for each device. WITH_DATA adds entries for the doctest
 # suite "data", which reads the public matrices in LAZYSPARSE_TEST_DATA.
@@ -20,7 +18,7 @@ function(lazysparse_add_test_program folder)
   cmake_parse_arguments(PARSE_ARGV 1 program "WITH_DATA" "" "LIBRARIES;ENVIRONMENT")
   set(name ${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources OR NOT TARGET test_support)
+  if(NOT sources)
     return()
   endif()
   add_executable(${name} ${sources})
@@ -38,7 +36,7 @@ function(lazysparse_add_test_program folder)
 endfunction()
 
 lazysparse_add_test_program(conformance WITH_DATA LIBRARIES lazysparse::lazysparse)
-if(LAZYSPARSE_WITH_CUDA AND TARGET conformance_tests)
+if(LAZYSPARSE_WITH_CUDA)
   foreach(mode IN ITEMS vendor_only deterministic)
     lazysparse_add_device_test(conformance_tests.${mode}.cuda cuda
       COMMAND conformance_tests --test-suite-exclude=data ENVIRONMENT LAZYSPARSE_TEST_MODE=${mode})
@@ -48,11 +46,9 @@ endif()
 lazysparse_add_test_program(io WITH_DATA LIBRARIES lazysparse::lazysparse)
 
 if(TARGET lazysparse_cli)
-  lazysparse_add_test_program(cli WITH_DATA LIBRARIES lazysparse::lazysparse
+  lazysparse_add_test_program(cli WITH_DATA LIBRARIES lazysparse_text lazysparse::lazysparse
     ENVIRONMENT LAZYSPARSE_CLI=$<TARGET_FILE:lazysparse_cli>)
-  if(TARGET cli_tests)
-    add_dependencies(cli_tests lazysparse_cli)
-  endif()
+  add_dependencies(cli_tests lazysparse_cli)
 endif()
 
 # These call hidden symbols, so they link the library's objects.
@@ -70,19 +66,17 @@ if(TARGET internal_tests)
 endif()
 
 # One test for each case of misuse.cpp, and one that the file is otherwise valid.
-file(GLOB misuse CONFIGURE_DEPENDS compile_fail/misuse.cpp)
-if(misuse)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${misuse})
-  set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include)
-  add_test(NAME compile_fail.valid_without_a_case COMMAND ${check_syntax} ${misuse})
+set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/misuse.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${misuse})
+set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include)
+add_test(NAME compile_fail.valid_without_a_case COMMAND ${check_syntax} ${misuse})
 
-  file(READ ${misuse} misuse_text)
-  string(REGEX MATCHALL "\n#(el)?if defined\\([A-Za-z0-9_]+\\)" case_lines "${misuse_text}")
-  foreach(line IN LISTS case_lines)
-    string(REGEX REPLACE ".*\\((.*)\\)" "\\1" case "${line}")
-    string(TOLOWER ${case} case_name)
-    add_test(NAME compile_fail.${case_name}
-      COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${check_syntax}" -DSOURCE=${misuse} -DCASE=${case}
-              -P ${PROJECT_SOURCE_DIR}/cmake/expect_compile_error.cmake)
-  endforeach()
-endif()
+file(READ ${misuse} misuse_text)
+string(REGEX MATCHALL "\n#(el)?if defined\\([A-Za-z0-9_]+\\)" case_lines "${misuse_text}")
+foreach(line IN LISTS case_lines)
+  string(REGEX REPLACE ".*\\((.*)\\)" "\\1" case "${line}")
+  string(TOLOWER ${case} case_name)
+  add_test(NAME compile_fail.${case_name}
+    COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${check_syntax}" -DSOURCE=${misuse} -DCASE=${case}
+            -P ${PROJECT_SOURCE_DIR}/cmake/expect_compile_error.cmake)
+endforeach()

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <lazysparse/detail/export.hpp>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,6 @@ namespace lazysparse::detail::io {
 [[noreturn]] void fail_at(std::string_view source, std::int64_t line, std::string_view cause);
 
 /// Text from a file in quotes, short and safe to print on a terminal.
-[[nodiscard]] std::string excerpt(std::string_view text);
+[[nodiscard]] LAZYSPARSE_API std::string excerpt(std::string_view text);
 
 }  // namespace lazysparse::detail::io

@@ -25,12 +25,12 @@ struct Scope {
 
 /// Throws InputError or ShapeError, with a caret under the mistake. Runs nothing, except what is
 /// needed for a size: nnz(), values(A) and indices given as a vector.
-[[nodiscard]] LAZYSPARSE_API untyped::Term build(const Formula& formula, const Scope& scope);
+[[nodiscard]] untyped::Term build(const Formula& formula, const Scope& scope);
 
 /// The number that the text gives, as "-0.5", "1/3" and "1+2i" do.
-[[nodiscard]] LAZYSPARSE_API std::optional<Literal> number_in(std::string_view source);
+[[nodiscard]] std::optional<Literal> number_in(std::string_view source);
 
 /// Of every function, in groups of related ones.
-[[nodiscard]] LAZYSPARSE_API std::vector<std::vector<std::string_view>> function_names();
+[[nodiscard]] std::vector<std::vector<std::string_view>> function_names();
 
 }  // namespace lazysparse::detail::text

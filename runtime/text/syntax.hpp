@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <lazysparse/detail/export.hpp>
 #include <lazysparse/detail/vocabulary.hpp>
 #include <optional>
 #include <string>
@@ -52,9 +51,9 @@ struct Formula {
 };
 
 /// Throws InputError, with a caret under the mistake.
-[[nodiscard]] LAZYSPARSE_API Formula parse(std::string_view source);
+[[nodiscard]] Formula parse(std::string_view source);
 
 /// Whether a formula can refer to a value by this text.
-[[nodiscard]] LAZYSPARSE_API bool is_name(std::string_view word);
+[[nodiscard]] bool is_name(std::string_view word);
 
 }  // namespace lazysparse::detail::text
