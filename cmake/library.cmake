@@ -29,6 +29,8 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DI
 list(FILTER runtime_sources EXCLUDE REGEX "^runtime/(cuda|text)/")
 lazysparse_add_layer(lazysparse_runtime ${runtime_sources})
 target_link_libraries(lazysparse_runtime PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+# Eigen's own threads would ignore the count that a context was given.
+target_compile_definitions(lazysparse_runtime PRIVATE EIGEN_DONT_PARALLELIZE)
 
 if(LAZYSPARSE_WITH_CUDA)
   include(${CMAKE_CURRENT_LIST_DIR}/cuda_layer.cmake)

@@ -1,0 +1,140 @@
+#include "runtime/cpu/rows/accesses.hpp"
+
+#include <cstring>
+#include <numeric>
+
+#include "runtime/cpu/row_sums.hpp"
+#include "runtime/cpu/rows/slices.hpp"
+
+namespace lazysparse::detail::cpu {
+namespace {
+
+using Index = std::int64_t;
+
+template <class T>
+void copy_items(void* to, const void* from, std::int64_t count) {
+  if (count == 1) {
+    std::memmove(to, from, sizeof(T));  // a known size makes this a plain move
+  } else {
+    std::memmove(to, from, count * sizeof(T));
+  }
+}
+
+template <class T>
+const void* item_at(const RowOperand& operand, Index position) {
+  return static_cast<const std::byte*>(items_of(operand)) + position * sizeof(T);
+}
+
+template <class T>
+void load(const Operation& operation, const Frame& frame) {
+  copy_items<T>(frame.result<T>(operation),
+                item_at<T>(frame.operand(operation, 0), frame.rows.begin), frame.rows.size());
+}
+
+template <class T>
+void store(const Operation& operation, const Frame& frame) {
+  copy_items<T>(static_cast<T*>(frame.operand(operation, 0).data) + frame.rows.begin,
+                frame.argument<T>(operation, 0), frame.rows.size());
+}
+
+template <class T>
+void gather(const Operation& operation, const Frame& frame) {
+  const RowOperand array = frame.operand(operation, 0);
+  const auto* positions = frame.argument<Index>(operation, 0);
+  T* result = frame.result<T>(operation);
+  for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
+    const Index position = positions[i];
+    T item{};
+    if (position >= 0 && position < array.size)
+      copy_items<T>(&item, item_at<T>(array, position), 1);
+    result[i] = item;
+  }
+}
+
+template <class T>
+void product(const Operation& operation, const Frame& frame) {
+  static const RowProduct multiply = row_product(math::element_of<T>);
+  std::array<T, 2> scalars;
+  const auto factor = [&](int k) -> const void* {
+    if (operation.operands[k] == Instruction::none) return nullptr;
+    const RowOperand& operand = frame.operand(operation, k);
+    if (operand.data != nullptr) return operand.data;
+    return std::memcpy(&scalars[k - 1], operand.value, sizeof(T));
+  };
+  multiply(frame.result<T>(operation), frame.operand(operation, 0), factor(1), factor(2),
+           frame.rows);
+}
+
+/// Writes look_up(pattern, entry) for entries of the pattern, and 0 for any other.
+template <class LookUp>
+void look_up_entries(const Operation& operation, const Frame& frame, LookUp look_up) {
+  const AnyCsr csr = any_csr(frame.operand(operation, 0));
+  const auto* entries = frame.argument<Index>(operation, 0);
+  auto* result = frame.result<Index>(operation);
+  for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
+    result[i] = entries[i] >= 0 && entries[i] < csr.entries ? look_up(csr, entries[i]) : 0;
+  }
+}
+
+void entry_row(const Operation& operation, const Frame& frame) {
+  // Entries mostly come in order, so the row is mostly the last one found, or just after it.
+  look_up_entries(operation, frame, [row = Index{0}](const AnyCsr& csr, Index entry) mutable {
+    for (int tries = 0; tries < 4 && csr.offsets[row + 1] <= entry; ++tries) ++row;
+    if (entry < csr.offsets[row] || entry >= csr.offsets[row + 1]) row = csr.row_of(entry);
+    return row;
+  });
+}
+
+void entry_column(const Operation& operation, const Frame& frame) {
+  look_up_entries(operation, frame,
+                  [](const AnyCsr& csr, Index entry) { return csr.columns[entry]; });
+}
+
+void entry_count(const Operation& operation, const Frame& frame) {
+  std::fill_n(frame.result<Index>(operation), frame.rows.size(), frame.operand(operation, 0).size);
+}
+
+void find(const Operation& operation, const Frame& frame) {
+  const AnyCsr csr = any_csr(frame.operand(operation, 0));
+  const auto* rows = frame.argument<Index>(operation, 0);
+  const auto* columns = frame.argument<Index>(operation, 1);
+  auto* result = frame.result<Index>(operation);
+  for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
+    const bool inside = rows[i] >= 0 && rows[i] < csr.rows;
+    result[i] = inside ? position_of(csr.columns, csr.entries_of(rows[i]), columns[i]) : -1;
+  }
+}
+
+void row_number(const Operation& operation, const Frame& frame) {
+  auto* result = frame.result<Index>(operation);
+  std::iota(result, result + frame.rows.size(), frame.rows.begin);
+}
+
+template <class T>
+void broadcast(void* block, const void* scalar, std::int64_t count) {
+  std::fill_n(static_cast<T*>(block), count, T{*static_cast<const T*>(scalar)});
+}
+
+}  // namespace
+
+BlockFunction access_function(Code code, Element type) {
+  switch (code) {
+    case Code::load: return with_element(type, []<class T>(T) { return &load<T>; });
+    case Code::store: return with_element(type, []<class T>(T) { return &store<T>; });
+    case Code::gather: return with_element(type, []<class T>(T) { return &gather<T>; });
+    case Code::product: return with_number(type, []<class T>(T) { return &product<T>; });
+    case Code::packed_product: return packed_product_function(type);
+    case Code::entry_row: return entry_row;
+    case Code::entry_column: return entry_column;
+    case Code::entry_count: return entry_count;
+    case Code::find: return find;
+    case Code::row: return row_number;
+    default: return nullptr;
+  }
+}
+
+Broadcast broadcast_function(Element type) {
+  return with_element(type, []<class T>(T) { return &broadcast<T>; });
+}
+
+}  // namespace lazysparse::detail::cpu
