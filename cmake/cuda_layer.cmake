@@ -1,18 +1,21 @@
 # runtime/cuda/. Only it and runtime/context.cpp are compiled differently from a CPU-only build.
 
+# Each comes after those it includes.
 set(kernel_headers
   include/lazysparse/detail/vocabulary.hpp
   runtime/kernels/row_operand.hpp
+  runtime/kernels/numbers.hpp
+  runtime/kernels/complex_math.hpp
+  runtime/kernels/random_stream.hpp
   runtime/kernels/scalar_math.hpp
   runtime/kernels/accumulator.hpp
+  runtime/cuda/device/row_task.hpp
+  runtime/cuda/device/slice_format.hpp
+  runtime/cuda/device/row_access.cuh
+  runtime/cuda/device/row_products.cuh
+  runtime/cuda/device/grid_reduction.cuh
   runtime/cuda/device/row_kernel.cuh)
 list(TRANSFORM kernel_headers PREPEND ${PROJECT_SOURCE_DIR}/)
-set(present "")
-foreach(header IN LISTS kernel_headers)
-  file(GLOB found CONFIGURE_DEPENDS ${header})
-  list(APPEND present ${found})
-endforeach()
-set(kernel_headers ${present})
 set(embedded_headers ${PROJECT_BINARY_DIR}/generated/kernel_headers.hpp)
 add_custom_command(OUTPUT ${embedded_headers}
   COMMAND ${CMAKE_COMMAND} "-DHEADERS=${kernel_headers}" -DOUTPUT=${embedded_headers}

@@ -1,0 +1,109 @@
+// The instructions that touch single items of arrays and patterns.
+#pragma once
+
+#include "runtime/cuda/device/row_task.hpp"
+
+namespace lazysparse::detail::cuda {
+
+/// The rows of one thread. Whole warps advance together, because row products need all lanes; a
+/// lane past the last row computes along, on zeros, and keeps nothing.
+class RowCursor {
+ public:
+  __device__ explicit RowCursor(const RowTask& task)
+      : rows_(task.rows),
+        stride_(static_cast<long long>(gridDim.x) * blockDim.x),
+        row_(static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x) {
+    if (task.backwards) {
+      const long long last_warp = (rows_ - 1) & -warp_lanes;
+      row_ = last_warp - (row_ & -warp_lanes) + threadIdx.x % warp_lanes;
+      stride_ = -stride_;
+    }
+  }
+
+  __device__ bool warp_has_rows() const { return row_ >= 0 && (row_ & -warp_lanes) < rows_; }
+  __device__ bool has_row() const { return row_ < rows_; }
+  __device__ long long row() const { return row_; }
+  __device__ void advance() { row_ += stride_; }
+
+ private:
+  long long rows_;
+  long long stride_;
+  long long row_;
+};
+
+template <class T>
+__device__ __forceinline__ T load_scalar(const RowOperand& scalar) {
+  if (scalar.data != nullptr) return *static_cast<const T*>(scalar.data);
+  T value;
+  memcpy(&value, scalar.value, sizeof(T));
+  return value;
+}
+
+template <class T>
+__device__ __forceinline__ T load_row(const RowOperand& array, const RowCursor& cursor) {
+  return cursor.has_row() ? static_cast<const T*>(array.data)[cursor.row()] : T{};
+}
+
+template <class T>
+__device__ __forceinline__ void store(const RowOperand& array, long long position, T value) {
+  static_cast<T*>(array.data)[position] = value;
+}
+
+__device__ __forceinline__ bool is_within(long long position, long long size) {
+  return static_cast<unsigned long long>(position) < static_cast<unsigned long long>(size);
+}
+
+template <class T>
+__device__ __forceinline__ T gather(const RowOperand& array, long long position) {
+  return is_within(position, array.size) ? static_cast<const T*>(array.data)[position] : T{};
+}
+
+struct IndexArray {
+  const void* data;
+  bool wide;
+
+  __device__ long long operator[](long long k) const {
+    return wide ? static_cast<const long long*>(data)[k] : static_cast<const int*>(data)[k];
+  }
+
+  /// The first position in the sorted range whose index exceeds `index`.
+  __device__ long long upper_bound(long long begin, long long end, long long index) const {
+    while (begin < end) {
+      const long long middle = (begin + end) >> 1;
+      if ((*this)[middle] <= index) {
+        begin = middle + 1;
+      } else {
+        end = middle;
+      }
+    }
+    return begin;
+  }
+};
+
+__device__ __forceinline__ IndexArray offsets_of(const RowOperand& pattern) {
+  return {pattern.offsets, pattern.wide};
+}
+
+__device__ __forceinline__ IndexArray columns_of(const RowOperand& pattern) {
+  return {pattern.data, pattern.wide};
+}
+
+__device__ __forceinline__ long long entry_row(const RowOperand& pattern, long long entry) {
+  if (!is_within(entry, pattern.size)) return 0;
+  return offsets_of(pattern).upper_bound(1, pattern.rows, entry) - 1;
+}
+
+__device__ __forceinline__ long long entry_column(const RowOperand& pattern, long long entry) {
+  return is_within(entry, pattern.size) ? columns_of(pattern)[entry] : 0;
+}
+
+__device__ __forceinline__ long long find_entry(const RowOperand& pattern, long long row,
+                                                long long column) {
+  if (!is_within(row, pattern.rows)) return -1;
+  const long long begin = offsets_of(pattern)[row];
+  const long long entry =
+      columns_of(pattern).upper_bound(begin, offsets_of(pattern)[row + 1], column) - 1;
+  return entry >= begin && columns_of(pattern)[entry] == column ? entry : -1;
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,126 @@
+#include "runtime/cuda/rows/disk_cache.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <system_error>
+#include <vector>
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view file_prefix = "kernel-";
+constexpr off_t largest_file = off_t{64} << 20;
+
+class File {
+ public:
+  explicit File(int descriptor) : descriptor_(descriptor) {}
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() {
+    if (is_open()) ::close(descriptor_);
+  }
+
+  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+fs::path path_from_environment(const char* name) {
+  const char* value = ::secure_getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool is_private(const struct stat& status) {
+  return status.st_uid == ::geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+std::string hex(const Digest& digest) {
+  return fmt::format("{:016x}{:016x}", digest.high, digest.low);
+}
+
+/// A file starts with this. It covers the key too, so a file under a wrong name is damaged.
+std::string checksum(Digest key, std::string_view binary) {
+  key.add(binary);
+  return hex(key);
+}
+
+}  // namespace
+
+fs::path DiskCache::default_folder() {
+  if (const fs::path chosen = path_from_environment("LAZYSPARSE_CACHE_DIR"); !chosen.empty()) {
+    return chosen / "kernels";
+  }
+  fs::path base = path_from_environment("XDG_CACHE_HOME");
+  if (!base.is_absolute()) base = path_from_environment("HOME") / ".cache";
+  return base.is_absolute() ? base / "lazysparse" / "kernels" : fs::path();
+}
+
+std::optional<std::string> DiskCache::load(const Digest& key) const {
+  if (!has_private_folder()) return std::nullopt;
+  const File file(::open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status {};
+  if (!file.is_open() || ::fstat(file.descriptor(), &status) != 0 || !S_ISREG(status.st_mode) ||
+      !is_private(status) || status.st_size > largest_file) {
+    return std::nullopt;
+  }
+  std::string content(status.st_size, '\0');
+  if (::read(file.descriptor(), content.data(), content.size()) != status.st_size) {
+    return std::nullopt;
+  }
+  std::string binary = content.substr(std::min(content.size(), hex(key).size()));
+  if (!content.starts_with(checksum(key, binary))) return std::nullopt;
+  return binary;
+}
+
+void DiskCache::store(const Digest& key, std::string_view binary) const {
+  std::error_code ignored;
+  fs::create_directories(folder_.parent_path(), ignored);
+  ::mkdir(folder_.c_str(), S_IRWXU);
+  if (!has_private_folder()) return;
+
+  const std::string content = checksum(key, binary).append(binary);
+  std::string temporary = path_of(key).string() + ".XXXXXX";
+  const File file(::mkostemp(temporary.data(), O_CLOEXEC));
+  if (!file.is_open()) return;
+  const ssize_t written = ::write(file.descriptor(), content.data(), content.size());
+  if (written != std::ssize(content) || ::rename(temporary.c_str(), path_of(key).c_str()) != 0) {
+    ::unlink(temporary.c_str());
+  }
+  remove_oldest();
+}
+
+fs::path DiskCache::path_of(const Digest& key) const {
+  return folder_ / fmt::format("{}{}", file_prefix, hex(key));
+}
+
+bool DiskCache::has_private_folder() const {
+  struct stat status {};
+  return ::stat(folder_.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && is_private(status);
+}
+
+void DiskCache::remove_oldest() const {
+  std::vector<std::pair<fs::file_time_type, fs::path>> files;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder_, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code ignored;
+    if (entry->path().filename().string().starts_with(file_prefix)) {
+      files.emplace_back(entry->last_write_time(ignored), entry->path());
+    }
+  }
+  if (files.size() <= most_files_) return;
+  std::sort(files.begin(), files.end());
+  files.resize(files.size() - most_files_);
+  for (const auto& [time, path] : files) fs::remove(path, error);
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,37 @@
+// Compiled kernels, kept between processes. Whatever goes wrong here only costs a compilation.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "compiler/digest.hpp"
+
+namespace lazysparse::detail::cuda {
+
+class DiskCache {
+ public:
+  /// In LAZYSPARSE_CACHE_DIR, or else in the user's XDG cache. Empty if there is neither.
+  [[nodiscard]] static std::filesystem::path default_folder();
+
+  /// The folder is made when first needed. One that others can write to is not used.
+  explicit DiskCache(std::filesystem::path folder, std::size_t most_files = 4096)
+      : folder_(std::move(folder)), most_files_(most_files) {}
+
+  /// Nothing if the file is missing, damaged or another user's.
+  [[nodiscard]] std::optional<std::string> load(const Digest& key) const;
+  /// Readers see the whole file or none. Beyond `most_files`, the oldest go.
+  void store(const Digest& key, std::string_view binary) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(const Digest& key) const;
+  [[nodiscard]] bool has_private_folder() const;
+  void remove_oldest() const;
+
+  std::filesystem::path folder_;
+  std::size_t most_files_;
+};
+
+}  // namespace lazysparse::detail::cuda

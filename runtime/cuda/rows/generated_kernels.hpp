@@ -1,0 +1,21 @@
+// The generated kernels of this process: from memory, else from the disk, else compiled.
+#pragma once
+
+#include <span>
+
+#include "compiler/instruction.hpp"
+
+namespace lazysparse::detail::cuda {
+
+struct GeneratedKernel {
+  /// For cudaLaunchKernel on any device of that architecture, until the process ends. Null if the
+  /// step cannot be compiled or loaded here.
+  const void* function = nullptr;
+  bool compiled_now = false;
+};
+
+/// Safe to call from several threads.
+[[nodiscard]] GeneratedKernel find_generated_kernel(std::span<const Instruction> instructions,
+                                                    int architecture);
+
+}  // namespace lazysparse::detail::cuda

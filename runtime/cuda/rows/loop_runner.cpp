@@ -1,0 +1,68 @@
+#include "runtime/cuda/rows/loop_runner.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/operation.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+static_assert(static_cast<int>(LoopStatus::running) == 0, "kernels compare a status with 0");
+
+/// Vendor calls and kernels set themselves up at first use, which a capture would not survive.
+/// These also keep the device busy while the graph is built.
+constexpr std::int64_t warm_up_iterations = 2;
+/// Up to here, queueing every iteration is cheaper than building a graph.
+constexpr std::int64_t most_iterations_without_graph = 4;
+
+/// A trip of the WHILE node costs a few microseconds, which more iterations share. But each makes
+/// the graph slower to build, and on average half of the last trip is wasted.
+int iterations_per_trip(const ResidentLoop& loop) {
+  constexpr std::int64_t most_launches = 64;
+  constexpr std::int64_t most_rows = std::int64_t{32} << 20;
+  const std::int64_t launches = std::max(loop.launches, 1);
+  const std::int64_t fitting = std::min(
+      {most_launches / launches, most_rows / launches / std::max<std::int64_t>(loop.rows, 1),
+       loop.most_iterations / 4});
+  return static_cast<int>(std::clamp<std::int64_t>(fitting, 2, 16) / 2 * 2);
+}
+
+void queue_iterations(const ResidentLoop& loop, std::int64_t count) {
+  for (std::int64_t k = 0; k < count; ++k) loop.iterate(static_cast<int>(k % 2));
+}
+
+void run_from_host(Gpu& gpu, const ResidentLoop& loop) {
+  const int batch = iterations_per_trip(loop);
+  std::array<LoopStatus, 2> status{};
+  do {
+    queue_iterations(loop, batch);
+    gpu.download(status.data(), loop.status, sizeof(status));
+  } while (status[0] == LoopStatus::running && status[1] == LoopStatus::running);
+}
+
+}  // namespace
+
+void LoopRunner::run(Gpu& gpu, const ResidentLoop& loop) {
+  if (loop.most_iterations <= most_iterations_without_graph) {
+    queue_iterations(loop, loop.most_iterations);
+    return;
+  }
+  if (const auto found = std::ranges::find(known_, loop.identity, &KnownLoop::identity);
+      found != known_.end()) {
+    known_.splice(known_.begin(), known_, found);
+  } else {
+    if (known_.size() == most_graphs) known_.pop_back();
+    queue_iterations(loop, warm_up_iterations);
+    known_.push_front(
+        {loop.identity, LoopGraph::capture(gpu.stream(), loop, iterations_per_trip(loop))});
+  }
+  if (LoopGraph* graph = known_.front().graph.get()) {
+    graph->launch(gpu);
+    ++graph_launches_;
+  } else {
+    run_from_host(gpu, loop);
+  }
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,84 @@
+#include "runtime/cuda/rows/nvrtc_compiler.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+#include <nvrtc.h>
+
+#include <lazysparse/errors.hpp>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include "runtime/cuda/shared_library.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+constexpr int toolkit_major = CUDART_VERSION / 1000;
+constexpr int toolkit_minor = CUDART_VERSION % 1000 / 10;
+
+const SharedLibrary& nvrtc() {
+  static const SharedLibrary library(
+      fmt::format("libnvrtc.so.{}", toolkit_major),
+      {fmt::format("libnvrtc-builtins.so.{}.{}", toolkit_major, toolkit_minor)});
+  return library;
+}
+
+void check(nvrtcResult result, const std::string& log = {}) {
+  if (result == NVRTC_SUCCESS) return;
+  throw DeviceError(fmt::format("NVRTC failed with {}.\n{}",
+                                LAZYSPARSE_SYMBOL(nvrtc(), nvrtcGetErrorString)(result), log));
+}
+
+/// Without contraction, fusing two operations into one step does not change how they round.
+std::vector<std::string> options_for(int architecture) {
+  return {fmt::format("--gpu-architecture=sm_{}", architecture), "--std=c++20", "--fmad=false",
+          "--minimal"};
+}
+
+template <class GetSize, class GetText>
+std::string output_of(nvrtcProgram program, GetSize get_size, GetText get_text) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string text(size, '\0');
+  check(get_text(program, text.data()));
+  return text;
+}
+
+}  // namespace
+
+std::string compile_kernel(const std::string& source, int architecture) {
+  const SharedLibrary& library = nvrtc();
+  const auto destroy = [call = LAZYSPARSE_SYMBOL(library, nvrtcDestroyProgram)](
+                           nvrtcProgram program) { call(&program); };
+  nvrtcProgram program = nullptr;
+  check(LAZYSPARSE_SYMBOL(library, nvrtcCreateProgram)(&program, source.c_str(), "fused_step.cu", 0,
+                                                       nullptr, nullptr));
+  const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, decltype(destroy)> owner(program,
+                                                                                      destroy);
+
+  const std::vector<std::string> options = options_for(architecture);
+  std::vector<const char*> words;
+  words.reserve(options.size());
+  for (const std::string& option : options) words.push_back(option.c_str());
+  const nvrtcResult result = LAZYSPARSE_SYMBOL(library, nvrtcCompileProgram)(
+      program, static_cast<int>(words.size()), words.data());
+  check(result, output_of(program, LAZYSPARSE_SYMBOL(library, nvrtcGetProgramLogSize),
+                          LAZYSPARSE_SYMBOL(library, nvrtcGetProgramLog)));
+  return output_of(program, LAZYSPARSE_SYMBOL(library, nvrtcGetCUBINSize),
+                   LAZYSPARSE_SYMBOL(library, nvrtcGetCUBIN));
+}
+
+Digest compilation_key(const std::string& source, int architecture) {
+  int major = 0;
+  int minor = 0;
+  check(LAZYSPARSE_SYMBOL(nvrtc(), nvrtcVersion)(&major, &minor));
+  Digest key;
+  key.add(major);
+  key.add(minor);
+  for (const std::string& option : options_for(architecture)) key.add(std::string_view(option));
+  key.add(std::string_view(source));
+  return key;
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,68 @@
+#include "runtime/cuda/rows/step_kernel.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/cuda/rows/interpreter.hpp"
+#include "runtime/cuda/rows/kernel_source.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+/// What every device gives a block unasked, less what the reductions use.
+constexpr int register_file_bytes = 47 << 10;
+constexpr int first_overlapping_architecture = 90;
+constexpr int fewest_block_threads = 128;
+
+}  // namespace
+
+StepKernel::StepKernel(Gpu& gpu, std::span<const Instruction> instructions, const void* generated)
+    : shape_(instructions),
+      function_(generated),
+      threads_(generated_block_threads),
+      overlaps_(generated != nullptr && gpu.architecture() >= first_overlapping_architecture) {
+  if (generated == nullptr) {
+    interpreted_ = allocate_registers(instructions);
+    function_ = interpreting_kernel();
+    const int thread_bytes = interpreted_->words * static_cast<int>(sizeof(double));
+    threads_ = interpreter_block_threads;
+    while (threads_ > warp_lanes && threads_ * thread_bytes > register_file_bytes) threads_ /= 2;
+    shared_bytes_ = threads_ * thread_bytes;
+  }
+  int resident = 0;
+  gpu.check(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, function_, threads_, shared_bytes_),
+      "cudaOccupancyMaxActiveBlocksPerMultiprocessor");
+  most_blocks_ =
+      std::clamp(resident * gpu.multiprocessors(), 1, mailbox_words / std::max(shape_.parts, 1));
+}
+
+void StepKernel::launch(Gpu& gpu, RowTask task, std::span<const RowOperand> operands, int stream) {
+  if (!shape_.has_rows) task.rows = 0;
+  // Few rows are done sooner in smaller blocks, on more multiprocessors.
+  int threads = threads_;
+  while (threads > fewest_block_threads && task.rows <= threads / 2 * gpu.multiprocessors()) {
+    threads /= 2;
+  }
+  const long long blocks = std::max((task.rows + threads - 1) / threads, 1LL);
+  if (blocks <= most_blocks_) task.backwards = false;
+
+  RowOperands<most_operands> all_operands;
+  std::ranges::copy(operands, all_operands.at);
+  std::array<void*, 3> arguments{&task, &all_operands, interpreted_ ? &*interpreted_ : nullptr};
+
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t configuration{};
+  configuration.gridDim = dim3(static_cast<unsigned>(std::min<long long>(blocks, most_blocks_)));
+  configuration.blockDim = dim3(threads);
+  configuration.dynamicSmemBytes = shared_bytes_;
+  configuration.stream = gpu.stream(stream);
+  configuration.attrs = &overlap;
+  configuration.numAttrs = overlaps_ ? 1 : 0;
+  gpu.check(cudaLaunchKernelExC(&configuration, function_, arguments.data()),
+            "launching a fused step");
+}
+
+}  // namespace lazysparse::detail::cuda
