@@ -1,0 +1,78 @@
+#include "runtime/solvers/answer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "runtime/solvers/names.hpp"
+#include "runtime/solvers/notation.hpp"
+
+namespace lazysparse {
+namespace {
+
+std::string attempts_text(const SolveReport& report) {
+  std::string text;
+  for (const SolveAttempt& attempt : report.attempts) {
+    text += fmt::format("\n  {} ({}): {}", detail::solvers::word_for(attempt.method),
+                        attempt.reason, attempt.outcome);
+    if (attempt.iterations > 0) text += fmt::format(", {} iterations", attempt.iterations);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::ostream& operator<<(std::ostream& out, Method method) {
+  return out << detail::solvers::word_for(method);
+}
+
+std::ostream& operator<<(std::ostream& out, const SolveReport& report) {
+  return out << fmt::format("{}{}: relative residual {:.3g}, {} iterations{}",
+                            report.converged ? "converged" : "not converged",
+                            report.limited_by_rounding ? " as far as rounding allows" : "",
+                            report.residual, report.iterations, attempts_text(report));
+}
+
+namespace detail::solvers {
+
+void Record::add_attempt(Method method, std::string_view reason, Ending ending,
+                         std::int64_t iterations) {
+  auto& attempts = report_.attempts;
+  auto attempt = std::ranges::find_if(attempts, [&](const SolveAttempt& earlier) {
+    return earlier.method == method && earlier.reason == reason;
+  });
+  const bool is_new = attempt == attempts.end();
+  if (is_new) attempt = attempts.insert(attempt, {method, 0, std::string(reason), {}});
+  if (is_new || ending != Ending::solved) attempt->outcome = explanation_of(ending).what;
+  attempt->iterations += iterations;
+  report_.iterations += iterations;
+}
+
+void Record::add_column(Ending ending, double residual) {
+  report_.residual = std::max(report_.residual, residual);
+  report_.limited_by_rounding |= ending == Ending::solved_to_rounding;
+  if (is_success(ending)) return;
+  report_.converged = false;
+  remedy_ = explanation_of(ending).remedy;
+}
+
+Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& solve) {
+  if (rhs.rank() == Rank::vector) return solve(rhs);
+  Terms columns;
+  for (std::int64_t j = 0; j < rhs.cols(); ++j) {
+    columns.push_back(solve(computed(untyped::col(rhs, untyped::integer(j)))));
+  }
+  return computed(untyped::hstack(columns));
+}
+
+void throw_failure(std::string_view problem, const Answer& answer) {
+  const SolveReport& report = answer.report;
+  throw SolveError(fmt::format("{} failed: {}. {} The relative residual is {:.3g}, after:{}",
+                               problem, report.attempts.back().outcome, answer.remedy,
+                               report.residual, attempts_text(report)),
+                   report);
+}
+
+}  // namespace detail::solvers
+}  // namespace lazysparse

@@ -1,0 +1,38 @@
+// What a solve gives, put together from its attempts and its columns.
+#pragma once
+
+#include <functional>
+#include <lazysparse/solve_report.hpp>
+
+#include "runtime/language/node.hpp"
+#include "runtime/solvers/ending.hpp"
+
+namespace lazysparse::detail::solvers {
+
+struct Answer {
+  Term x;
+  SolveReport report;
+  /// Unless it converged: what the user can do.
+  std::string_view remedy = {};
+};
+
+class Record {
+ public:
+  /// An attempt that is repeated for another column adds to its first entry.
+  void add_attempt(Method method, std::string_view reason, Ending ending, std::int64_t iterations);
+  void add_column(Ending ending, double residual);
+
+  [[nodiscard]] Answer answer(const Term& x) const { return {x, report_, remedy_}; }
+
+ private:
+  SolveReport report_ = {.converged = true, .attempts = {}};
+  std::string_view remedy_;
+};
+
+/// The results of `solve` for each column of `rhs`, side by side; for a vector, a vector.
+[[nodiscard]] Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& solve);
+
+/// `problem` is such as "solve with a 3x3 matrix".
+[[noreturn]] void throw_failure(std::string_view problem, const Answer& answer);
+
+}  // namespace lazysparse::detail::solvers

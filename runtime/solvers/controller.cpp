@@ -1,0 +1,181 @@
+#include "runtime/solvers/controller.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "runtime/solvers/costs.hpp"
+#include "runtime/solvers/direct.hpp"
+#include "runtime/solvers/factors.hpp"
+#include "runtime/solvers/iterative.hpp"
+#include "runtime/solvers/ladder.hpp"
+#include "runtime/solvers/notation.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+/// How far past its time an iteration may go once it is halfway.
+constexpr std::int64_t overtime = 3;
+constexpr double least_patience = 200;
+/// Up to this long, factors are made to confirm that an iteration was right to find no solution.
+constexpr double confirming_seconds = 0.2;
+
+/// Kept for a pattern on which iterating failed and factors worked.
+struct FactorsWorked final : Datum {
+  [[nodiscard]] std::int64_t bytes() const override { return 0; }
+};
+
+class Controller {
+ public:
+  Controller(Engine& engine, const Term& matrix, const Request& request)
+      : system_(engine, matrix),
+        options_(request.options),
+        ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
+    if (may_use_history() && !engine.artefacts.find(history_key()).empty()) {
+      std::erase_if(ladder_, [](const Rung& rung) { return is_iterative(rung.method); });
+    }
+  }
+
+  Term solve_column(const Term& rhs) {
+    const Goal goal(system_, rhs, options_.tolerance);
+    if (goal.norms.plain == 0) return zero();
+    const Outcome outcome = climb([&](const Rung& rung, const Outcome& before) {
+      return is_iterative(rung.method) ? iterate(rung, goal, before) : use_factors(rung, goal);
+    });
+    record_.add_column(outcome.ending, outcome.best ? outcome.best->relative.plain : 1);
+    return outcome.best ? outcome.best->x : zero();
+  }
+
+  Term factorize() {
+    const double tolerance = options_.tolerance.value_or(default_tolerance(element()));
+    const Outcome outcome = climb([&](const Rung& rung, const Outcome&) {
+      const Prepared prepared = prepare(rung, tolerance);
+      const Ending* defect = std::get_if<Ending>(&prepared);
+      return Outcome{defect != nullptr ? *defect : Ending::solved};
+    });
+    record_.add_column(outcome.ending, is_success(outcome.ending) ? 0 : 1);
+    return zero();
+  }
+
+  [[nodiscard]] const Record& record() const { return record_; }
+
+ private:
+  [[nodiscard]] Element element() const { return system_.written.element(); }
+  [[nodiscard]] const Target& target() const { return system_.engine.target; }
+  [[nodiscard]] Term zero() const { return computed(zero_vector(element(), system_.size)); }
+
+  [[nodiscard]] bool may_use_history() const {
+    return options_.method == Method::automatic && is_iterative(ladder_.front().method) &&
+           !target().deterministic;
+  }
+  [[nodiscard]] ArtefactKey history_key() const {
+    return key_for("factors worked", key_of(system_.written, true));
+  }
+
+  /// The last ending, with the best candidate of all. The next column starts where this succeeds.
+  template <class Attempt>
+  Outcome climb(const Attempt& attempt) {
+    Outcome so_far{Ending::stalled};
+    bool iterated = false;
+    for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
+      const Rung& rung = ladder_[k];
+      if (!applies(rung, so_far.ending)) continue;
+      Outcome outcome = attempt(rung, so_far);
+      record_.add_attempt(rung.method, rung.reason, outcome.ending, outcome.iterations);
+      iterated |= outcome.iterations > 0;
+      if (is_success(outcome.ending)) {
+        if (!rung.regularised && rung.when != When::factoring_is_dear) first_rung_ = k;
+        if (iterated && !is_iterative(rung.method) && !rung.regularised && may_use_history()) {
+          system_.engine.artefacts.insert(history_key(), {std::make_shared<FactorsWorked>()});
+        }
+        return outcome;
+      }
+      if (so_far.best && (!outcome.best || so_far.best->error() < outcome.best->error())) {
+        outcome.best = so_far.best;
+      }
+      so_far = outcome;
+      if (is_conclusive(rung, outcome.ending)) break;
+    }
+    return so_far;
+  }
+
+  [[nodiscard]] bool is_conclusive(const Rung& rung, Ending ending) const {
+    if (!is_iterative(rung.method)) return is_final(ending) || ending == Ending::too_large;
+    const bool is_cheap_to_confirm = rung.seconds > 0 && rung.seconds < confirming_seconds;
+    return is_final(ending) && !(ending == Ending::inconsistent && is_cheap_to_confirm);
+  }
+
+  bool applies(const Rung& rung, Ending before) {
+    const Survey& survey = *system_.survey;
+    if (rung.when == When::always) return true;
+    if (rung.when == When::may_be_definite) {
+      const bool sign_fits = options_.method != Method::cholesky || survey.greatest_diagonal > 0;
+      return survey.hermitian && survey.diagonal_has_one_sign() && sign_fits;
+    }
+    return before == Ending::too_slow &&
+           analysed_factoring_seconds() > overtime * ladder_.front().seconds;
+  }
+
+  double analysed_factoring_seconds() {
+    if (!fill_) fill_ = cholesky_fill(system_.engine, system_.matrix);
+    return factoring_seconds(*fill_);
+  }
+
+  Outcome iterate(const Rung& rung, const Goal& goal, const Outcome& before) {
+    const bool continues = rung.when == When::factoring_is_dear;
+    const double seconds = continues ? analysed_factoring_seconds() : rung.seconds;
+    const std::int64_t allowed = options_.max_iterations.value_or(10 * system_.size + 1000) -
+                                 (continues ? before.iterations : 0);
+    IterativeMethod method{rung.method, options_.preconditioner != Preconditioner::none, allowed,
+                           allowed};
+    if (seconds > 0) {
+      const double affordable = seconds / iteration_seconds(system_.facts.summary, target());
+      method.patience = std::llround(std::max(affordable, least_patience));
+      method.most_iterations = std::min(allowed, overtime * method.patience);
+    }
+    Outcome outcome =
+        solve_iteratively(system_, goal, method, continues ? before.best : std::nullopt);
+    if (outcome.ending == Ending::iteration_limit && method.most_iterations < allowed) {
+      outcome.ending = Ending::too_slow;
+    }
+    return outcome;
+  }
+
+  [[nodiscard]] Prepared prepare(const Rung& rung, double tolerance) const {
+    if (rung.method == Method::triangular) return prepare_substitution(system_);
+    if (rung.method == Method::lu) {
+      return rung.regularised ? prepare_regularised_lu(system_, tolerance) : prepare_lu(system_);
+    }
+    return rung.regularised ? prepare_shifted_cholesky(system_, tolerance)
+                            : prepare_cholesky(system_, options_.method == Method::cholesky);
+  }
+
+  /// The method stays prepared for the next column, even if the cache has no room for its factors.
+  Outcome use_factors(const Rung& rung, const Goal& goal) {
+    auto known = prepared_.find(&rung);
+    if (known == prepared_.end())
+      known = prepared_.emplace(&rung, prepare(rung, goal.tolerance)).first;
+    if (const Ending* defect = std::get_if<Ending>(&known->second)) return {*defect};
+    return refine(system_, goal, *std::get<std::unique_ptr<Corrector>>(known->second));
+  }
+
+  System system_;
+  SolveOptions options_;
+  std::vector<Rung> ladder_;
+  std::size_t first_rung_ = 0;
+  std::map<const Rung*, Prepared> prepared_;
+  std::optional<host::Fill> fill_;
+  Record record_;
+};
+
+}  // namespace
+
+Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const Request& request) {
+  Controller controller(engine, matrix, request);
+  const Term x =
+      request.task == Task::factorize
+          ? controller.factorize()
+          : for_each_column(rhs, [&](const Term& b) { return controller.solve_column(b); });
+  return controller.record().answer(x);
+}
+
+}  // namespace lazysparse::detail::solvers

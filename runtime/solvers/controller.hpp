@@ -1,0 +1,17 @@
+// Takes a square system up its ladder of methods, one right-hand side at a time.
+#pragma once
+
+#include "runtime/solvers/answer.hpp"
+#include "runtime/solvers/request.hpp"
+
+namespace lazysparse::detail {
+class Engine;
+}
+
+namespace lazysparse::detail::solvers {
+
+/// The operands are as for run_solve, and not empty.
+[[nodiscard]] Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs,
+                                  const Request& request);
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,26 @@
+// Rough costs of the methods, from counts alone, so that choices are repeatable. Only their ratios
+// matter.
+#pragma once
+
+#include "compiler/operation.hpp"
+#include "compiler/summary.hpp"
+#include "compiler/target.hpp"
+#include "runtime/solvers/host/factors.hpp"
+
+namespace lazysparse::detail::solvers {
+
+/// Up to this many unknowns, factors cost little whatever the pattern.
+inline constexpr std::int64_t small_size = 2000;
+
+/// Whether a matrix like `shape` with so many entries leaves room for the copies that factoring
+/// takes.
+[[nodiscard]] bool fits_for_factoring(double entries, const Shape& shape, const Target& target);
+
+[[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target);
+
+/// Before any analysis: as if the pattern came from a mesh in the plane, which is the best case.
+[[nodiscard]] double hopeful_factoring_seconds(const Summary& matrix, Rank rank,
+                                               const Target& target);
+[[nodiscard]] double factoring_seconds(const host::Fill& fill);
+
+}  // namespace lazysparse::detail::solvers

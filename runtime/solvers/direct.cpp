@@ -1,0 +1,159 @@
+#include "runtime/solvers/direct.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "runtime/solvers/costs.hpp"
+#include "runtime/solvers/factors.hpp"
+#include "runtime/solvers/notation.hpp"
+#include "runtime/solvers/written_operator.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+using Inverse = std::function<Term(const Term&)>;
+
+class DirectCorrector final : public Corrector {
+ public:
+  DirectCorrector(Kind method_kind, Inverse inverse)
+      : Corrector(method_kind), inverse_(std::move(inverse)) {}
+
+  Term correct(const Term& residual, double /*norm*/, double /*reduction*/) override {
+    return computed(inverse_(residual));
+  }
+
+ private:
+  Inverse inverse_;
+};
+
+Prepared ready(Inverse inverse, Corrector::Kind kind = Corrector::Kind::direct) {
+  return std::make_unique<DirectCorrector>(kind, std::move(inverse));
+}
+
+/// `make` takes the formed operator. Failures are kept too, so they are not repeated.
+template <class Make>
+std::shared_ptr<const Factors> factors_of(const System& system, std::string_view what, double shift,
+                                          const Make& make) {
+  ArtefactKey key = key_for(what, system.key);
+  key.parameters.add(std::bit_cast<std::uint64_t>(shift));
+  return find_or_make<Factors>(system.engine, key, [&]() -> std::shared_ptr<Factors> {
+    if (fits_for_factoring(system.facts.summary.entries, shape_of(system.matrix),
+                           system.engine.target)) {
+      return make(computed(system.matrix));
+    }
+    auto none = std::make_shared<Factors>();
+    none->defect = Ending::too_large;
+    return none;
+  });
+}
+
+/// Rounding turns most zero pivots into tiny ones, which no factorisation reports.
+std::shared_ptr<Factors> unless_singular(const System& system, std::shared_ptr<Factors> factors) {
+  if (!factors->defect &&
+      !is_nearly_singular(system.engine, *factors, system.matrix, system.row_sizes(),
+                          singular_distance(system.written.element()))) {
+    return factors;
+  }
+  auto none = std::make_shared<Factors>();
+  none->defect = factors->defect.value_or(Ending::singular);
+  return none;
+}
+
+/// Rounding errors of size e in the matrix turn an inconsistency of size t into a component of size
+/// e t / shift^2 along the null space. This shift keeps that below 1.
+double shift_for(const System& system, double tolerance) {
+  const double epsilon = epsilon_of(system.written.element());
+  return std::max({std::sqrt(epsilon * tolerance), 8 * epsilon, 1e-11});
+}
+
+std::optional<Ending> unfit_for_cholesky(const Survey& survey) {
+  if (!survey.hermitian) return Ending::not_hermitian;
+  if (!survey.diagonal_has_one_sign()) return Ending::not_definite;
+  return std::nullopt;
+}
+
+double sign_of(const System& system) { return system.survey->extreme_diagonal() < 0 ? -1 : 1; }
+
+}  // namespace
+
+Prepared prepare_substitution(const System& system) {
+  const Summary& pattern = system.facts.summary;
+  bool lower = pattern.above == 0;
+  bool upper = pattern.below == 0;
+  if (!lower && !upper) {
+    const auto outside = read_scalars(
+        {length(untyped::triu(system.matrix, 1)), length(untyped::tril(system.matrix, -1))});
+    lower = outside[0] == 0;
+    upper = outside[1] == 0;
+  }
+  if (!lower && !upper) return Ending::not_triangular;
+  if (system.survey->diagonal_has_zero) return Ending::singular;
+  if (lower && upper) {
+    return ready([&](const Term& b) { return b / untyped::diagonal(system.matrix); });
+  }
+  return ready([triangle = computed(as_sparse(system.matrix)), lower](const Term& b) {
+    return solve_triangular(triangle, b, lower);
+  });
+}
+
+Prepared prepare_cholesky(const System& system, bool must_be_positive) {
+  if (const auto unfit = unfit_for_cholesky(*system.survey)) return *unfit;
+  const double sign = sign_of(system);
+  if (must_be_positive && sign < 0) return Ending::not_definite;
+  const auto factors = factors_of(system, "cholesky", 0, [&](const Term& A) {
+    return unless_singular(system, factor_cholesky(system.engine, sign < 0 ? A * sign : A));
+  });
+  if (factors->defect) return *factors->defect;
+  return ready(
+      [&system, factors, sign](const Term& b) { return factors->solve(system.engine, b * sign); });
+}
+
+Prepared prepare_lu(const System& system) {
+  const auto factors = factors_of(system, "lu", 0, [&](const Term& A) {
+    return unless_singular(system, factor_lu(system.engine, A, system.row_sizes()));
+  });
+  if (factors->defect) return *factors->defect;
+  return ready([&system, factors](const Term& b) { return factors->solve(system.engine, b); });
+}
+
+// With S = A + shift, inverse(S) A inverse(S) is about the inverse of A on its range, and zero on
+// its null space.
+Prepared prepare_shifted_cholesky(const System& system, double tolerance) {
+  if (const auto unfit = unfit_for_cholesky(*system.survey)) return *unfit;
+  const double shift = shift_for(system, tolerance);
+  const auto factors = factors_of(system, "shifted cholesky", shift, [&](const Term& A) {
+    const Term shifts = untyped::diag(converted(system.row_sizes() * shift, A.element()));
+    return factor_cholesky(system.engine, as_sparse(A) * sign_of(system) + shifts);
+  });
+  if (factors->defect) return *factors->defect;
+  return ready(
+      [&system, factors](const Term& b) {
+        const Term rough = factors->solve(system.engine, b);
+        return factors->solve(system.engine, apply_by_parts(system.matrix, rough));
+      },
+      Corrector::Kind::regularised);
+}
+
+// The x of [shift, B; B', -shift] [y; x] = [c; 0] minimises |B x - c|^2 + |shift x|^2, where B and
+// c are A and b with scaled rows.
+Prepared prepare_regularised_lu(const System& system, double tolerance) {
+  const double shift = shift_for(system, tolerance);
+  const Element element = system.matrix.element();
+  const std::int64_t n = system.size;
+  const auto factors = factors_of(system, "regularised lu", shift, [&](const Term& A) {
+    const Term B =
+        computed(untyped::diag(converted(1.0 / system.row_sizes(), element)) * as_sparse(A));
+    const Term I = untyped::identity(element, n);
+    const Term K = untyped::block({{I * shift, B}, {untyped::adjoint(B), I * -shift}});
+    return factor_lu(system.engine, A.rank() == Rank::dense ? as_dense(K) : K, std::nullopt);
+  });
+  if (factors->defect) return *factors->defect;
+  return ready(
+      [&system, factors, element, n](const Term& b) {
+        const Term rhs = untyped::vstack({b / system.row_sizes(), zero_vector(element, n)});
+        return entries_of(factors->solve(system.engine, rhs), n, n);
+      },
+      Corrector::Kind::regularised);
+}
+
+}  // namespace lazysparse::detail::solvers

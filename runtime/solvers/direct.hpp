@@ -1,0 +1,25 @@
+// Attempts by substitution and with factors, which are kept for the values they were made from.
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "runtime/solvers/refinement.hpp"
+
+namespace lazysparse::detail::solvers {
+
+/// A method that is ready for right-hand sides, or why it cannot be used. It refers to the system.
+using Prepared = std::variant<std::unique_ptr<Corrector>, Ending>;
+
+[[nodiscard]] Prepared prepare_substitution(const System& system);
+
+/// Also for a negative definite matrix, unless `must_be_positive`.
+[[nodiscard]] Prepared prepare_cholesky(const System& system, bool must_be_positive);
+[[nodiscard]] Prepared prepare_lu(const System& system);
+
+// For singular matrices. Both leave out the directions in which the matrix is nearly zero, so
+// neither rounding nor an inconsistency below `tolerance` can inflate the solution.
+[[nodiscard]] Prepared prepare_shifted_cholesky(const System& system, double tolerance);
+[[nodiscard]] Prepared prepare_regularised_lu(const System& system, double tolerance);
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,47 @@
+#include "runtime/solvers/ending.hpp"
+
+namespace lazysparse::detail::solvers {
+
+Explanation explanation_of(Ending ending) {
+  constexpr std::string_view choose_freely = "Leave the method to solve, or choose lu.";
+  constexpr std::string_view allow_more =
+      "Raise max_iterations, loosen the tolerance, or leave the method to solve.";
+  switch (ending) {
+    case Ending::solved: return {"converged"};
+    case Ending::solved_to_rounding:
+      return {"rounding puts the tolerance out of reach, but the backward error is at its level"};
+    case Ending::not_hermitian: return {"the matrix is not symmetric (Hermitian)", choose_freely};
+    case Ending::not_definite: return {"the matrix is not positive definite", choose_freely};
+    case Ending::not_triangular:
+      return {"the matrix is not triangular",
+              "Use tril(A) or triu(A), or leave the method to solve."};
+    case Ending::singular:
+      return {"the matrix is singular to working precision",
+              "Use lstsq for a least-squares solution."};
+    case Ending::breakdown: return {"the iteration broke down", choose_freely};
+    case Ending::too_slow: return {"it converges too slowly", allow_more};
+    case Ending::iteration_limit: return {"it did not converge within max_iterations", allow_more};
+    case Ending::stalled:
+      return {"the residual stopped falling",
+              "Loosen the tolerance, or leave the method to solve."};
+    case Ending::too_large:
+      return {"the factors would not fit in memory",
+              "Choose an iterative method, with a higher max_iterations or a looser tolerance."};
+    case Ending::overflow:
+      return {"the solution overflows", "Scale the system, or use double precision."};
+    case Ending::inconsistent:
+      return {
+          "the matrix is singular to working precision, and the right-hand side is not in its "
+          "range",
+          "Use lstsq for a least-squares solution, or a looser tolerance."};
+    case Ending::ill_conditioned:
+      return {"the matrix is so close to singular that refinement does not converge",
+              "Use lstsq with damping or a rank tolerance, or a looser tolerance."};
+    case Ending::tolerance_out_of_reach:
+      return {"rounding puts the tolerance out of reach",
+              "Loosen the tolerance, or leave it out to accept the best that rounding allows."};
+  }
+  return {};
+}
+
+}  // namespace lazysparse::detail::solvers

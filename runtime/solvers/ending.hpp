@@ -1,0 +1,39 @@
+// The ways in which an attempt at a solution can end.
+#pragma once
+
+#include <string_view>
+
+namespace lazysparse::detail::solvers {
+
+enum class Ending : unsigned char {
+  solved,
+  solved_to_rounding,
+  not_hermitian,
+  not_definite,
+  not_triangular,
+  singular,
+  breakdown,
+  too_slow,
+  iteration_limit,
+  stalled,
+  too_large,
+  overflow,
+  // After these, no other method can do better.
+  inconsistent,
+  ill_conditioned,
+  tolerance_out_of_reach,
+};
+
+constexpr bool is_success(Ending ending) { return ending <= Ending::solved_to_rounding; }
+constexpr bool is_final(Ending ending) {
+  return is_success(ending) || ending >= Ending::inconsistent;
+}
+
+struct Explanation {
+  std::string_view what;
+  std::string_view remedy = {};
+};
+
+[[nodiscard]] Explanation explanation_of(Ending ending);
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,108 @@
+#include "runtime/solvers/iterative.hpp"
+
+#include <cmath>
+
+#include "runtime/solvers/krylov.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+/// Further than this, the recurrences no longer say anything about the true residual.
+constexpr double deepest_reduction = 1e-15;
+
+/// What an iteration is told about the system. None of it changes the plan.
+struct Numbers {
+  double largest_diagonal = 1;
+  double norm = 1;
+  double reduction = 0.5;
+  double singular_distance = 0;
+};
+
+KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& b,
+                             const IterativeMethod& method, const Numbers& numbers) {
+  const Term relative = magnitude(diagonal / numbers.largest_diagonal);
+  const KrylovProblem problem{
+      .matrix = matrix,
+      .scale = 1 / numbers.largest_diagonal,
+      .b = b / numbers.norm,
+      .diagonal = method.jacobi ? where(relative > 0.0, relative, 1.0) : constant(Element::f64, 1),
+      .reduction = std::max(numbers.reduction, deepest_reduction),
+      .most_iterations = static_cast<double>(method.most_iterations),
+      .patience = static_cast<double>(method.patience),
+      .singular_distance = numbers.singular_distance};
+  KrylovResult result = conjugate_gradients(problem);
+  result.x = result.x * (numbers.norm / numbers.largest_diagonal);
+  return result;
+}
+
+class IterativeCorrector final : public Corrector {
+ public:
+  IterativeCorrector(const System& system, const IterativeMethod& method)
+      : Corrector(Kind::iterative), system_(system), method_(method) {}
+
+  Term correct(const Term& residual, double norm, double reduction) override {
+    const Survey& survey = *system_.survey;
+    IterativeMethod rest = method_;
+    rest.most_iterations -= iterations_;
+    reduction_ = reduction;
+    const KrylovResult result =
+        build_iteration(system_.matrix, survey.diagonal.term(system_.engine), residual, rest,
+                        {survey.extreme_diagonal(), norm, reduction, zero_curvature()});
+    progress_ =
+        stacked({result.iterations, result.excess, result.curvature, result.least_residual});
+    untyped::evaluate({result.x, *progress_});
+    return result.x;
+  }
+
+  std::optional<Ending> shortfall() override {
+    const std::vector<double> progress = read_doubles(*progress_);
+    iterations_ += static_cast<std::int64_t>(progress[0]);
+    const double excess = progress[1];
+    const double curvature = progress[2];
+    const double least_residual = progress[3];
+    if (excess <= 1) return std::nullopt;
+    if (!std::isfinite(excess)) return Ending::breakdown;
+    if (curvature < -zero_curvature()) return Ending::not_definite;
+    if (curvature <= zero_curvature()) {
+      // It has found a null vector, and the residual cannot get past its component along that.
+      const bool is_stuck = curvature > 0 && least_residual > 10 * reduction_;
+      return is_stuck ? Ending::inconsistent : Ending::singular;
+    }
+    return iterations_ >= method_.most_iterations ? Ending::iteration_limit : Ending::too_slow;
+  }
+
+  [[nodiscard]] std::int64_t iterations() const { return iterations_; }
+
+ private:
+  /// Without scaling, a small Rayleigh quotient may come from small rows alone.
+  [[nodiscard]] double zero_curvature() const {
+    const Survey& survey = *system_.survey;
+    const double spread = survey.least_positive_sum / std::abs(survey.extreme_diagonal());
+    return singular_distance(system_.written.element()) *
+           (method_.jacobi ? 1 : std::min(spread, 1.0));
+  }
+
+  const System& system_;
+  IterativeMethod method_;
+  std::int64_t iterations_ = 0;
+  double reduction_ = 1;
+  std::optional<Term> progress_;
+};
+
+}  // namespace
+
+Outcome solve_iteratively(const System& system, const Goal& goal, const IterativeMethod& method,
+                          const std::optional<Candidate>& start) {
+  if (!system.survey->hermitian) return {Ending::not_hermitian};
+  if (!system.survey->diagonal_has_one_sign()) return {Ending::not_definite};
+  IterativeCorrector corrector(system, method);
+  Outcome outcome = refine(system, goal, corrector, start);
+  outcome.iterations = corrector.iterations();
+  return outcome;
+}
+
+Term outline_iteration(const Term& matrix, const Term& b, const IterativeMethod& method) {
+  return build_iteration(matrix, real_part(untyped::diagonal(matrix)), b, method, {}).x;
+}
+
+}  // namespace lazysparse::detail::solvers

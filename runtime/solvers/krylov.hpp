@@ -1,0 +1,48 @@
+// Iterative methods as loops in the language. They build expressions, and run nothing.
+#pragma once
+
+#include "runtime/solvers/notation.hpp"
+
+namespace lazysparse::detail::solvers {
+
+/// Scaled so that the right-hand side has length 1 and the largest diagonal entry is 1, which
+/// keeps sums of squares in range.
+struct KrylovProblem {
+  /// Lazy, so that the planner decides whether to form it.
+  Term matrix;
+  /// What the matrix is multiplied by.
+  double scale;
+  Term b;
+  /// The preconditioner divides by this positive vector. The scalar 1 stands for none.
+  Term diagonal;
+  /// What is to become of the residual, both as it is and divided by `diagonal`.
+  double reduction;
+  double most_iterations;
+  /// After so many iterations it goes on only if it has gained half of the digits.
+  double patience;
+  /// A Rayleigh quotient this small counts as zero.
+  double singular_distance;
+};
+
+/// All but x are real scalars.
+struct KrylovResult {
+  Term x;
+  Term iterations;
+  /// The squared residual over what it is to become: at most 1 after convergence.
+  Term excess;
+  /// The Rayleigh quotient of the last direction.
+  Term curvature;
+  /// The least relative residual that the directions so far allow.
+  Term least_residual;
+};
+
+/// Runs `body` while `excess` is above 1, `sound` holds and the limits allow. The state starts
+/// with the number of iterations and the excess.
+[[nodiscard]] Terms iterate_krylov(const KrylovProblem& problem, const Terms& start,
+                                   const std::function<Term(const Terms&)>& sound,
+                                   const std::function<Terms(const Terms&)>& body);
+
+/// For Hermitian positive semidefinite matrices.
+[[nodiscard]] KrylovResult conjugate_gradients(const KrylovProblem& problem);
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,63 @@
+#include "runtime/solvers/ladder.hpp"
+
+#include "runtime/solvers/costs.hpp"
+#include "runtime/solvers/factors.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+constexpr Rung shifted_cholesky{Method::cholesky, When::may_be_definite,
+                                "with a small shift, in case the matrix is only semidefinite",
+                                true};
+constexpr Rung regularised_lu{Method::lu, When::always,
+                              "regularised, in case the matrix is singular", true};
+
+std::vector<Rung> ladder_for_choice(Method method) {
+  const Rung chosen{method, When::always, "the options name it"};
+  if (method == Method::cholesky) return {chosen, shifted_cholesky};
+  if (method == Method::lu) return {chosen, regularised_lu};
+  return {chosen};
+}
+
+}  // namespace
+
+std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Request& request,
+                             const Target& target) {
+  if (request.options.method != Method::automatic) return ladder_for_choice(request.options.method);
+  const Summary& pattern = facts.summary;
+  if (pattern.below == 0 || pattern.above == 0) {
+    const bool is_diagonal = pattern.below == pattern.above;
+    return {{Method::triangular, When::always,
+             is_diagonal ? "the matrix is diagonal" : "the matrix is triangular"},
+            regularised_lu};
+  }
+
+  std::vector<Rung> ladder;
+  const bool is_small = shape.rows <= small_size;
+  const bool is_dense = shape.rank == Rank::dense || shape.rows <= largest_dense_size(target);
+  if (!is_small && request.task == Task::solve) {
+    const bool can_factor = fits_for_factoring(pattern.entries, shape, target);
+    ladder.push_back({Method::cg, When::may_be_definite,
+                      facts.hermitian ? "the system is large, and Hermitian by its form"
+                                      : "the system is large, for values that are Hermitian",
+                      false,
+                      can_factor ? hopeful_factoring_seconds(pattern, shape.rank, target) : 0});
+    if (can_factor && !is_dense) {
+      ladder.push_back({Method::cg, When::factoring_is_dear,
+                        "continued, where the ordering shows that factors would cost more"});
+    }
+  }
+  if (!is_dense) {
+    ladder.push_back({Method::cholesky, When::may_be_definite,
+                      "sparse, for Hermitian values with a diagonal of one sign"});
+    ladder.push_back(shifted_cholesky);
+  }
+  ladder.push_back({Method::lu, When::always,
+                    !is_dense  ? "sparse, for any matrix that is not singular"
+                    : is_small ? "dense, as the system is small"
+                               : "dense, like the matrix"});
+  ladder.push_back(regularised_lu);
+  return ladder;
+}
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,34 @@
+// Which methods a square system is given to, and in what order. Decided from patterns alone.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "compiler/graph.hpp"
+#include "compiler/target.hpp"
+#include "runtime/solvers/request.hpp"
+
+namespace lazysparse::detail::solvers {
+
+/// When a rung is tried. Those with a condition are passed over in silence if it does not hold.
+enum class When : unsigned char {
+  always,
+  may_be_definite,
+  /// An iteration was too slow, but the analysis for factoring shows that to be slower still.
+  factoring_is_dear,
+};
+
+struct Rung {
+  Method method = Method::automatic;
+  When when = When::always;
+  std::string_view reason;
+  /// The variant of a factorisation for singular matrices.
+  bool regularised = false;
+  /// An iteration that has not got halfway after so long yields to the next rung. 0: no limit.
+  double seconds = 0;
+};
+
+[[nodiscard]] std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts,
+                                           const Request& request, const Target& target);
+
+}  // namespace lazysparse::detail::solvers

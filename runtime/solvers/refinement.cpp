@@ -1,0 +1,151 @@
+#include "runtime/solvers/refinement.hpp"
+
+#include <cmath>
+
+#include "runtime/solvers/notation.hpp"
+#include "runtime/solvers/written_operator.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+constexpr int most_corrections = 40;
+/// Refinement has converged when a correction is this small, relative to the solution.
+constexpr double negligible_correction = 1e-3;
+/// A correction is evidence of the error only if it was itself computed at least this well.
+constexpr double telling_reduction = 1e-2;
+/// An iterative method sees only an estimate of the residual, so it aims a little lower.
+constexpr double aim = 0.8;
+/// What must become of a measure of error in one step, for that to count as progress.
+constexpr double progress = 0.7;
+
+Norms norms_of(const System& system, const Term& vector, const Terms& alongside) {
+  const auto norms = read_scalars({length(vector), length(vector / system.row_sizes())}, alongside);
+  return {norms[0], norms[1]};
+}
+
+Candidate check(const System& system, const Goal& goal, const Term& proposal) {
+  const Term x = converted(proposal, system.written.element());
+  const Term residual = goal.b - apply_by_parts(system.matrix, x);
+  const Norms norms = norms_of(system, residual, {x, residual});
+  return {x, residual, {norms.plain / goal.norms.plain, norms.scaled / goal.norms.scaled}};
+}
+
+struct Accuracy {
+  /// Componentwise: the least relative change in the entries of A and b that makes x exact.
+  double backward_error = std::numeric_limits<double>::infinity();
+  /// Relative to x.
+  double correction = std::numeric_limits<double>::infinity();
+};
+
+Accuracy accuracy_of(const System& system, const Goal& goal, const Candidate& candidate,
+                     const Term& correction) {
+  const Term x = magnitude(in_double(candidate.x));
+  const Term terms = apply_magnitudes(system.matrix, x) + magnitude(goal.b);
+  // A row whose terms should all be zero holds only noise, and is judged by the size of all of x
+  // (Arioli, Demmel and Duff).
+  const Term normwise = system.row_sizes() * greatest(x);
+  const Term scale = where(terms > normwise * (1000 * double_epsilon), terms, normwise);
+  const auto measures = read_scalars(
+      {greatest(magnitude(candidate.residual) / scale), length(correction) / length(x)});
+  return {measures[0], measures[1]};
+}
+
+/// Rounding x, and then summing a row of the residual.
+double rounding_level(const System& system) {
+  const auto longest_row = static_cast<double>(system.facts.summary.longest_row);
+  return 8 * epsilon_of(system.written.element()) + std::sqrt(longest_row) * double_epsilon;
+}
+
+class Refinement {
+ public:
+  Refinement(const System& system, const Goal& goal, Corrector& corrector,
+             const std::optional<Candidate>& start)
+      : system_(system), goal_(goal), corrector_(corrector), latest_(start), best_(start) {}
+
+  Outcome run() {
+    for (int step = 0; step < most_corrections; ++step) {
+      if (const auto ending = advance(step)) return {*ending, best_};
+    }
+    return {failure(), best_};
+  }
+
+ private:
+  [[nodiscard]] bool is(Corrector::Kind kind) const { return corrector_.kind == kind; }
+  [[nodiscard]] bool meets_tolerance() const { return best_ && best_->error() <= goal_.tolerance; }
+  [[nodiscard]] bool is_backward_stable() const {
+    return accuracy_.backward_error <= rounding_level(system_);
+  }
+
+  std::optional<Ending> advance(int step) {
+    const double error_before = latest_ ? latest_->error() : 1;
+    // The second step may only have to close a narrow miss; later ones have to tell more.
+    const double reduction =
+        std::min(aim * goal_.tolerance / error_before, step < 2 ? aim : telling_reduction);
+    const Term correction =
+        latest_ ? corrector_.correct(latest_->residual, latest_->relative.plain * goal_.norms.plain,
+                                     reduction)
+                : corrector_.correct(goal_.b, goal_.norms.plain, reduction);
+    latest_ = check(system_, goal_, latest_ ? in_double(latest_->x) + correction : correction);
+    const std::optional<Ending> shortfall = corrector_.shortfall();
+    const bool is_finite = std::isfinite(latest_->relative.plain + latest_->relative.scaled);
+    if (is_finite && (!best_ || latest_->error() < best_->error())) best_ = latest_;
+
+    if (meets_tolerance()) {
+      // With factors at hand, a second step is cheap and removes what pivot growth has added.
+      const bool polish =
+          step == 0 && !is(Corrector::Kind::iterative) && best_->error() > rounding_level(system_);
+      return polish ? std::nullopt : std::optional(Ending::solved);
+    }
+    if (shortfall) return shortfall;
+    if (!is_finite) return Ending::overflow;
+    if (step == 0 || latest_->error() < progress * error_before) return std::nullopt;
+    if (is(Corrector::Kind::regularised)) return failure();
+    if (is(Corrector::Kind::iterative) && reduction > telling_reduction) return std::nullopt;
+    return judge_stalled(correction);
+  }
+
+  /// The residual no longer falls. That may be all that rounding allows.
+  std::optional<Ending> judge_stalled(const Term& correction) {
+    const Accuracy before = accuracy_;
+    accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
+    if (is_backward_stable() && accuracy_.correction < negligible_correction) {
+      if (!goal_.may_be_relaxed) return Ending::tolerance_out_of_reach;
+      best_ = latest_;
+      return Ending::solved_to_rounding;
+    }
+    const bool improves = is_backward_stable()
+                              ? accuracy_.correction < progress * before.correction
+                              : accuracy_.backward_error < progress * before.backward_error;
+    return improves ? std::nullopt : std::optional(failure());
+  }
+
+  [[nodiscard]] Ending failure() const {
+    if (is(Corrector::Kind::regularised)) return Ending::inconsistent;
+    return is(Corrector::Kind::direct) && is_backward_stable() ? Ending::ill_conditioned
+                                                               : Ending::stalled;
+  }
+
+  const System& system_;
+  const Goal& goal_;
+  Corrector& corrector_;
+  std::optional<Candidate> latest_;
+  std::optional<Candidate> best_;
+  Accuracy accuracy_;
+};
+
+}  // namespace
+
+Goal::Goal(const System& system, const Term& rhs, std::optional<double> given_tolerance)
+    : b(in_double(rhs)),
+      norms(norms_of(system, b, {b})),
+      tolerance(given_tolerance.value_or(default_tolerance(rhs.element()))),
+      may_be_relaxed(!given_tolerance) {
+  require_finite(norms.plain, "solve", "right-hand side");
+}
+
+Outcome refine(const System& system, const Goal& goal, Corrector& corrector,
+               const std::optional<Candidate>& start) {
+  return Refinement(system, goal, corrector, start).run();
+}
+
+}  // namespace lazysparse::detail::solvers

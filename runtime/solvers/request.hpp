@@ -1,0 +1,36 @@
+// What an Op::solve node asks for. Choices are its attributes and so part of a plan's key; numbers
+// are scalar operands after the matrix and the right-hand side.
+#pragma once
+
+#include <lazysparse/solve_report.hpp>
+
+#include "runtime/language/node.hpp"
+
+namespace lazysparse::detail::solvers {
+
+enum class Task : unsigned char {
+  solve,
+  /// Leaves the factors in the cache. The result means nothing.
+  factorize,
+  solve_with_factors,
+};
+
+constexpr std::string_view function_name(Task task) {
+  return task == Task::factorize ? "factorize" : "solve";
+}
+
+[[nodiscard]] constexpr bool is_iterative(Method method) { return method == Method::cg; }
+
+struct Request {
+  Task task = Task::solve;
+  SolveOptions options = {};
+};
+
+/// Throws ShapeError or InputError if the request makes no sense.
+[[nodiscard]] Term make_solve(const Term& matrix, const Term& rhs, const Request& request);
+
+/// Without the numbers, which need the operands' values.
+[[nodiscard]] Request choices_of(const Operation& solve);
+[[nodiscard]] Request request_of(const Operation& solve, const Terms& operands);
+
+}  // namespace lazysparse::detail::solvers

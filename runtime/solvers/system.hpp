@@ -1,0 +1,69 @@
+// The operator of a square system, and what one pass over its present values tells about it.
+#pragma once
+
+#include <limits>
+
+#include "runtime/solvers/kept.hpp"
+
+namespace lazysparse::detail::solvers {
+
+inline constexpr double double_epsilon = std::numeric_limits<double>::epsilon();
+
+constexpr double epsilon_of(Element element) {
+  return is_single(element) ? std::numeric_limits<float>::epsilon() : double_epsilon;
+}
+
+/// A matrix that comes this near to a singular one, relative to its entries, may be one that was
+/// rounded on its way in, or whose zero pivot was rounded by us.
+constexpr double singular_distance(Element element) {
+  return epsilon_of(element) / 2 + 16 * double_epsilon;
+}
+
+/// Throws InputError unless `norm`, of the operand `what`, is finite.
+void require_finite(double norm, std::string_view function, std::string_view what);
+
+struct Survey final : Datum {
+  Survey(const Term& row_sums, const Term& real_diagonal)
+      : magnitude_sums(row_sums), diagonal(real_diagonal) {}
+
+  [[nodiscard]] std::int64_t bytes() const override {
+    return magnitude_sums.bytes() + diagonal.bytes();
+  }
+  /// Such a diagonal is necessary for a matrix that is semidefinite, of either sign.
+  [[nodiscard]] bool diagonal_has_one_sign() const {
+    return (least_diagonal >= 0) != (greatest_diagonal <= 0);
+  }
+  [[nodiscard]] double extreme_diagonal() const {
+    return greatest_diagonal > -least_diagonal ? greatest_diagonal : least_diagonal;
+  }
+
+  Kept magnitude_sums;
+  /// Its real part.
+  Kept diagonal;
+  double least_positive_sum = 1;
+  double least_diagonal = 0;
+  double greatest_diagonal = 0;
+  bool diagonal_has_zero = false;
+  /// Up to rounding. It steers the choice of method, and is not trusted for the answer.
+  bool hermitian = false;
+};
+
+struct System {
+  /// Throws InputError if the operator holds NaN or Inf.
+  System(Engine& owner, const Term& operator_as_written);
+
+  /// What each row is divided by, to bring all to a common size. Positive.
+  [[nodiscard]] Term row_sizes() const;
+
+  Engine& engine;
+  Term written;
+  /// In double precision, and lazy if `written` is.
+  Term matrix;
+  std::int64_t size;
+  Facts facts;
+  /// Stands for the present values.
+  ArtefactKey key;
+  std::shared_ptr<const Survey> survey;
+};
+
+}  // namespace lazysparse::detail::solvers

@@ -1,0 +1,25 @@
+// A matrix expression as the user wrote it: sums, products, scalings, transposes and conjugates of
+// other terms, which are its parts.
+#pragma once
+
+#include "runtime/language/node.hpp"
+
+namespace lazysparse::detail::solvers {
+
+/// The value of `term` in `context`. While tracing it stays lazy.
+[[nodiscard]] Term assigned_in(const Context& context, const Term& term);
+
+/// The same formula over parts that are assigned in `context`.
+[[nodiscard]] Term with_parts_assigned(const Term& matrix, const Context& context);
+
+/// The same formula over parts in double precision.
+[[nodiscard]] Term with_parts_in_double(const Term& matrix);
+
+/// matrix * x, with no product or sum of matrices formed.
+[[nodiscard]] Term apply_by_parts(const Term& matrix, const Term& x);
+
+/// As apply_by_parts, with the magnitudes of all parts and a real `x`: a bound on |matrix| * x, and
+/// the scale of the rounding errors in apply_by_parts.
+[[nodiscard]] Term apply_magnitudes(const Term& matrix, const Term& x);
+
+}  // namespace lazysparse::detail::solvers
