@@ -19,10 +19,14 @@ struct Grid {
   std::int64_t shared_bytes = 0;
 };
 
-/// For a kernel that strides over `items`: a thread each, until the device is full.
+/// For a kernel that strides over `items`: a thread each, so that uneven items are evened out.
+inline Grid covering_grid(std::int64_t items, int threads = Grid{}.threads) {
+  return {std::clamp<std::int64_t>((items + threads - 1) / threads, 1, 1 << 24), threads};
+}
+
+/// The same with no more threads than fill the device.
 inline Grid striding_grid(const Gpu& gpu, std::int64_t items) {
-  const int threads = Grid{}.threads;
-  return {std::clamp<std::int64_t>((items + threads - 1) / threads, 1, 8 * gpu.multiprocessors())};
+  return {std::min<std::int64_t>(covering_grid(items).blocks, 8 * gpu.multiprocessors())};
 }
 
 /// How many neighbouring threads share `items` of work: a power of two, up to a warp.

@@ -1,0 +1,120 @@
+#include "runtime/cuda/pattern_routes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <lazysparse/errors.hpp>
+#include <optional>
+#include <utility>
+
+#include "compiler/print/quantities.hpp"
+#include "runtime/cuda/patterns/merge_rows.hpp"
+#include "runtime/cuda/vendor/rearrange.hpp"
+#include "runtime/cuda/vendor/spgemm.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+/// Room for the coordinates of `count` entries of a matrix that is shaped like `like`.
+struct CoordinateList {
+  CoordinateList(Pool& pool, const Pattern& like, std::int64_t count)
+      : rows(pool, like.index, count),
+        columns(pool, like.index, count),
+        entries{like.rows, like.cols, rows.items, columns.items} {}
+
+  Array rows;
+  Array columns;
+  Coordinates entries;
+};
+
+void refuse_if_too_large(const Gpu& gpu, const Pattern& left, const Pattern& right,
+                         const ProductWork& work) {
+  const Element index = index_element(std::max({left.rows, right.cols, work.fewest_entries}));
+  const std::int64_t bytes = saturating_product(work.fewest_entries, size_of(index));
+  if (bytes <= gpu.target().memory_bytes) return;
+  throw OutOfMemory(fmt::format(
+      "Out of memory on {}: the product of a {}x{} and a {}x{} matrix has at least {} entries. {} "
+      "bytes are needed for their columns alone, and the limit is {}. Apply the factors in turn "
+      "instead of forming the product.",
+      gpu.location(), left.rows, left.cols, right.rows, right.cols, work.fewest_entries, bytes,
+      bytes_text(static_cast<double>(gpu.target().memory_bytes))));
+}
+
+/// Null if no method has room.
+std::shared_ptr<Pattern> multiply_by_spgemm(Cusparse& cusparse, const Pattern& left,
+                                            const Pattern& right, const ProductWork& work) {
+  const auto methods = spgemm_methods(left, right, work);
+  if (methods.empty()) return nullptr;
+  // It has no form without values. Positive ones cannot cancel, whatever it does with zeros.
+  constexpr int bytes_of_three_quarters = 0x3f;
+  const Array values(cusparse.pool, Element::f32, std::max(left.entries, right.entries));
+  cusparse.fill(values.items.data, bytes_of_three_quarters, values.items.bytes());
+  auto product = run_spgemm(cusparse, {left, values.items}, {right, values.items}, methods);
+  return product ? std::move(product->pattern) : nullptr;
+}
+
+}  // namespace
+
+MappedPattern compress_coordinates(Cusparse& cusparse, const Coordinates& entries) {
+  require_indexable("sort", entries.count(), narrow_index_limit);
+  if (entries.count() == 0 || entries.rows == 0 || entries.cols == 0) {
+    return {cusparse.empty_pattern(entries.rows, entries.cols),
+            cusparse.empty_pattern(0, entries.count())};
+  }
+  // One radix sort does the work of cuSPARSE's two, and spares loading it.
+  const bool by_vendor = cusparse.gpu.target().vendor_only &&
+                         std::max(entries.rows, entries.cols) <= narrow_index_limit;
+  const Buffer order = by_vendor ? run_coosort(cusparse, entries) : sorted_order(cusparse, entries);
+  return merge_duplicates(cusparse, entries, order);
+}
+
+MappedPattern transpose_pattern(Cusparse& cusparse, const Pattern& pattern) {
+  if (pattern.entries == 0) {
+    return {cusparse.empty_pattern(pattern.cols, pattern.rows), cusparse.empty_pattern(1, 0)};
+  }
+  require_indexable("transpose", pattern.entries, narrow_index_limit);
+  auto sources = std::make_shared<Pattern>(cusparse.pool, 1, pattern.entries, pattern.entries);
+  const std::array offsets{0, static_cast<int>(pattern.entries)};
+  cusparse.gpu.upload(sources->offsets.data(), offsets.data(), sizeof(offsets));
+
+  if (!pattern.is_wide()) {
+    auto transposed =
+        std::make_shared<Pattern>(cusparse.pool, pattern.cols, pattern.rows, pattern.entries);
+    run_csr2csc(cusparse, *transposed, sources->columns.data<int>(), pattern);
+    return {transposed, sources};
+  }
+  const CoordinateList list(cusparse.pool, pattern, pattern.entries);
+  list_coordinates(cusparse, list.entries, 0, pattern);
+  const MappedPattern sorted = compress_coordinates(
+      cusparse, {pattern.cols, pattern.rows, list.columns.items, list.rows.items});
+  sources->columns = std::move(sorted.sources->columns);
+  return {sorted.pattern, sources};
+}
+
+std::shared_ptr<Pattern> unite_patterns(Cusparse& cusparse, const Pattern& left,
+                                        const Pattern& right) {
+  const std::int64_t count = left.entries + right.entries;
+  require_indexable("add patterns", count, narrow_index_limit);
+  if (!left.is_wide() && left.cols > 1 && left.entries > 0 && right.entries > 0) {
+    return run_csrgeam(cusparse, left, right);
+  }
+  const CoordinateList list(cusparse.pool, left, count);
+  list_coordinates(cusparse, list.entries, 0, left);
+  list_coordinates(cusparse, list.entries, left.entries, right);
+  return compress_coordinates(cusparse, list.entries).pattern;
+}
+
+std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& left,
+                                           const Pattern& right) {
+  const ProductWork work = measure_product(cusparse, left, right);
+  if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
+  refuse_if_too_large(cusparse.gpu, left, right, work);
+  if (cusparse.gpu.target().vendor_only || !merging_is_quick(work)) {
+    if (auto product = multiply_by_spgemm(cusparse, left, right, work)) return product;
+  }
+  // Also the last resort: it runs out of memory only if the result itself does not fit.
+  return multiply_by_merging(cusparse, left, right, work);
+}
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,18 @@
+// Which routine makes a pattern: cuSPARSE's, or ours where that is much faster or cuSPARSE cannot.
+#pragma once
+
+#include <memory>
+
+#include "runtime/cuda/patterns/coordinates.hpp"
+#include "runtime/cuda/vendor/cusparse_library.hpp"
+
+namespace lazysparse::detail::cuda {
+
+[[nodiscard]] MappedPattern compress_coordinates(Cusparse& cusparse, const Coordinates& entries);
+[[nodiscard]] MappedPattern transpose_pattern(Cusparse& cusparse, const Pattern& pattern);
+[[nodiscard]] std::shared_ptr<Pattern> unite_patterns(Cusparse& cusparse, const Pattern& left,
+                                                      const Pattern& right);
+[[nodiscard]] std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& left,
+                                                         const Pattern& right);
+
+}  // namespace lazysparse::detail::cuda

@@ -1,0 +1,112 @@
+#include "runtime/cuda/sparse_kernels.hpp"
+
+#include <utility>
+
+#include "runtime/cuda/pattern_routes.hpp"
+#include "runtime/cuda/patterns/inspect.hpp"
+#include "runtime/cuda/values/dense_blocks.hpp"
+#include "runtime/cuda/values/dense_operands.hpp"
+#include "runtime/cuda/values/multiply_values.hpp"
+#include "runtime/cuda/vendor/dense_lu.hpp"
+#include "runtime/cuda/vendor/gemm.hpp"
+#include "runtime/cuda/vendor/spgemm.hpp"
+#include "runtime/cuda/vendor/spmv.hpp"
+#include "runtime/cuda/vendor/spsv.hpp"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+class GpuSparseKernels final : public SparseKernels {
+ public:
+  GpuSparseKernels(std::shared_ptr<Gpu> gpu, std::shared_ptr<Pool> pool)
+      : gpu_(std::move(gpu)), pool_(std::move(pool)) {}
+
+  Inspection inspect(const Pattern& pattern) override { return inspect_pattern(on_, pattern); }
+  MappedPattern compress(std::int64_t rows, std::int64_t cols, ArrayRef row_indices,
+                         ArrayRef col_indices) override {
+    return compress_coordinates(cusparse_, {rows, cols, row_indices, col_indices});
+  }
+  MappedPattern transpose(const Pattern& pattern) override {
+    return transpose_pattern(cusparse_, pattern);
+  }
+  std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) override {
+    return unite_patterns(cusparse_, left, right);
+  }
+  std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) override {
+    return multiply_patterns(cusparse_, left, right);
+  }
+
+  void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) override {
+    // Free memory decides SpGEMM's algorithm, and so its rounding.
+    if (vendor && !gpu_->target().deterministic && multiply_by_spgemm(product, left, right)) return;
+    multiply_on_pattern(*gpu_, product, left, right);
+  }
+  void sample_product(SparseRef product, ArrayRef left, ArrayRef right,
+                      std::int64_t inner) override {
+    sample_dense_product(*gpu_, product, left, right, inner);
+  }
+  void invert_blocks(ArrayRef inverses, ArrayRef blocks, std::int64_t size) override {
+    invert_each_block(on_, inverses, blocks, size);
+  }
+
+  OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override {
+    return preprocess_spmv(cusparse_, pattern, element);
+  }
+  void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override {
+    run_spmv(cusparse_, y, state, matrix, x);
+  }
+  void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override {
+    if (matrix.pattern.entries == 0) return on_.clear(y);
+    // The one CSR algorithm that cuSPARSE documents as deterministic is not so in CUDA 13.0.
+    if (gpu_->target().deterministic) return repeatable_spmm(*gpu_, y, matrix, x);
+    run_spmm(cusparse_, y, matrix, x, columns);
+  }
+  void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override {
+    run_gemm(cublas_, result, left, right, shape);
+  }
+
+  OpaquePtr analyse_triangle(SparseRef matrix, bool lower) override {
+    return analyse_spsv(cusparse_, matrix, lower);
+  }
+  void solve_triangle(ArrayRef x, const Opaque& analysis, SparseRef /*matrix*/,
+                      ArrayRef b) override {
+    run_spsv(cusparse_, x, analysis, b);
+  }
+
+  std::shared_ptr<const DenseFactors> factor_dense(ArrayRef matrix, std::int64_t size) override {
+    return run_getrf(cusolver_, matrix, size);
+  }
+  void solve_dense(ArrayRef x, const DenseFactors& factors, ArrayRef b,
+                   std::int64_t columns) override {
+    run_getrs(cusolver_, x, factors, b, columns);
+  }
+
+ private:
+  /// False if cuSPARSE cannot.
+  bool multiply_by_spgemm(SparseRef product, SparseRef left, SparseRef right) {
+    if (product.pattern.entries == 0) return true;
+    const ProductWork work = measure_product(on_, left.pattern, right.pattern);
+    const auto result =
+        run_spgemm(cusparse_, left, right, spgemm_methods(left.pattern, right.pattern, work));
+    // The manual does not promise to keep entries that cancel.
+    if (!result || result->pattern->entries != product.pattern.entries) return false;
+    gpu_->copy(product.values.data, result->values.data(), product.values.bytes());
+    return true;
+  }
+
+  std::shared_ptr<Gpu> gpu_;
+  std::shared_ptr<Pool> pool_;
+  Resources on_{*gpu_, *pool_};
+  Cusparse cusparse_{on_};
+  Cublas cublas_{on_};
+  Cusolver cusolver_{on_};
+};
+
+}  // namespace
+
+std::unique_ptr<SparseKernels> make_sparse_kernels(std::shared_ptr<Gpu> gpu,
+                                                   std::shared_ptr<Pool> pool) {
+  return std::make_unique<GpuSparseKernels>(std::move(gpu), std::move(pool));
+}
+
+}  // namespace lazysparse::detail::cuda

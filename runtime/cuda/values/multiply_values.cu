@@ -1,0 +1,66 @@
+#include "runtime/cuda/values/long_product_rows.cuh"
+#include "runtime/cuda/values/multiply_values.hpp"
+#include "runtime/cuda/values/short_product_rows.cuh"
+
+namespace lazysparse::detail::cuda {
+namespace {
+
+constexpr int short_row_threads = 128;
+/// With the largest element type, a block then stays within 48 KiB of shared memory.
+constexpr int most_slots_a_lane = 23;
+
+/// It depends on sizes alone, so that the same operands always give the same bits.
+struct Sharing {
+  Sharing(const Pattern& product, const Pattern& right) {
+    const double length = mean_row_length(product);
+    lanes = lanes_for(std::max(std::min(mean_row_length(right), length), length / 16));
+    // An odd count spreads the teams over the banks of shared memory.
+    slots = static_cast<int>(std::min(1.5 * length + 4, 1.0 * most_slots_a_lane * lanes)) | 1;
+    limits = {.left = 512, .product = 256 * lanes};
+  }
+
+  int lanes;
+  int slots;
+  LongRowLimits limits;
+};
+
+template <class T, class Indices>
+void launch_short_rows(Gpu& gpu, SparseRef product, SparseRef left, SparseRef right,
+                       const Sharing& sharing) {
+  using Matrix = MatrixView<T, Indices>;
+  Grid grid = covering_grid(product.pattern.rows * sharing.lanes, short_row_threads);
+  grid.shared_bytes = grid.threads / sharing.lanes * sharing.slots * sizeof(T);
+  launch(gpu, multiply_short_rows<T, Indices>, grid, Matrix::of(product), Matrix::of(left),
+         Matrix::of(right), sharing.limits, sharing.lanes, sharing.slots);
+}
+
+std::int64_t bound_on_row_length(const Pattern& pattern) {
+  return pattern.summary.exact ? pattern.summary.longest_row
+                               : std::min(pattern.cols, pattern.entries);
+}
+
+}  // namespace
+
+void multiply_on_pattern(Gpu& gpu, SparseRef product, SparseRef left, SparseRef right) {
+  if (product.pattern.entries == 0) return;
+  const Sharing sharing(product.pattern, right.pattern);
+  const bool wide = product.pattern.is_wide() || left.pattern.is_wide() || right.pattern.is_wide();
+  with_field(product.values.element, [&]<class T>(T) {
+    if (wide) {
+      launch_short_rows<T, AnyIndices>(gpu, product, left, right, sharing);
+    } else {
+      launch_short_rows<T, NarrowIndices>(gpu, product, left, right, sharing);
+    }
+    if (!sharing.limits.exceeded_by(bound_on_row_length(left.pattern),
+                                    bound_on_row_length(product.pattern))) {
+      return;
+    }
+    using Matrix = MatrixView<T, AnyIndices>;
+    const Grid grid{std::min<std::int64_t>(product.pattern.rows, 16 * gpu.multiprocessors()),
+                    batch_size};
+    launch(gpu, multiply_long_rows<T>, grid, Matrix::of(product), Matrix::of(left),
+           Matrix::of(right), sharing.limits);
+  });
+}
+
+}  // namespace lazysparse::detail::cuda
