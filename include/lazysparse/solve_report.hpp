@@ -12,7 +12,8 @@
 
 namespace lazysparse {
 
-enum class Method { automatic, triangular, cholesky, lu, cg };
+/// `qr` and `lsqr` are for lstsq, and `lu` is for both.
+enum class Method { automatic, triangular, cholesky, lu, cg, qr, lsqr };
 
 enum class Preconditioner { automatic, none, jacobi };
 
@@ -21,6 +22,17 @@ struct SolveOptions {
   Preconditioner preconditioner = Preconditioner::automatic;
   /// Bound on the relative residual. Without one: 1e-10, or 1e-5 in single precision.
   std::optional<double> tolerance = {};
+  /// Bound on the iterations of an iterative method.
+  std::optional<std::int64_t> max_iterations = {};
+};
+
+struct LstsqOptions {
+  Method method = Method::automatic;
+  /// Minimise norm(A * x - b)^2 + norm(damping * x)^2.
+  double damping = 0;
+  /// Directions in which the matrix is this much smaller than in its largest count as zero.
+  /// Without one: those that rounding cannot tell from zero, whatever the weights of the rows.
+  std::optional<double> rank_tolerance = {};
   /// Bound on the iterations of an iterative method.
   std::optional<std::int64_t> max_iterations = {};
 };

@@ -54,7 +54,7 @@ void Record::add_column(Ending ending, double residual) {
   report_.limited_by_rounding |= ending == Ending::solved_to_rounding;
   if (is_success(ending)) return;
   report_.converged = false;
-  remedy_ = explanation_of(ending).remedy;
+  ending_ = ending;
 }
 
 Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& solve) {
@@ -68,9 +68,9 @@ Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& so
 
 void throw_failure(std::string_view problem, const Answer& answer) {
   const SolveReport& report = answer.report;
+  const auto [cause, remedy] = explanation_of(answer.ending);
   throw SolveError(fmt::format("{} failed: {}. {} The relative residual is {:.3g}, after:{}",
-                               problem, report.attempts.back().outcome, answer.remedy,
-                               report.residual, attempts_text(report)),
+                               problem, cause, remedy, report.residual, attempts_text(report)),
                    report);
 }
 

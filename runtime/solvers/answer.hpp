@@ -12,8 +12,8 @@ namespace lazysparse::detail::solvers {
 struct Answer {
   Term x;
   SolveReport report;
-  /// Unless it converged: what the user can do.
-  std::string_view remedy = {};
+  /// Of the last column that failed, if one did.
+  Ending ending = Ending::solved;
 };
 
 class Record {
@@ -22,11 +22,11 @@ class Record {
   void add_attempt(Method method, std::string_view reason, Ending ending, std::int64_t iterations);
   void add_column(Ending ending, double residual);
 
-  [[nodiscard]] Answer answer(const Term& x) const { return {x, report_, remedy_}; }
+  [[nodiscard]] Answer answer(const Term& x) const { return {x, report_, ending_}; }
 
  private:
   SolveReport report_ = {.converged = true, .attempts = {}};
-  std::string_view remedy_;
+  Ending ending_ = Ending::solved;
 };
 
 /// The results of `solve` for each column of `rhs`, side by side; for a vector, a vector.

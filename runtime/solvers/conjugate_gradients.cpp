@@ -5,7 +5,7 @@ namespace lazysparse::detail::solvers {
 // The state holds z = r / d and not r, which is d * z. So an iteration moves eleven vectors besides
 // the matrix, only one more than without a preconditioner.
 KrylovResult conjugate_gradients(const KrylovProblem& problem) {
-  enum Part { iterations, excess, curvature, rho, p_squared, x, z, p };
+  enum Part { excess, curvature, rho, p_squared, x, z, p };
   const Term& A = problem.matrix;
   const Term& d = problem.diagonal;
   const double goal = problem.reduction * problem.reduction;
@@ -29,8 +29,7 @@ KrylovResult conjugate_gradients(const KrylovProblem& problem) {
     // Waiting for beta puts the update of x in the kernel that reads p anyway.
     const Term late_alpha = where(beta > -1.0, alpha, 0.0);
 
-    return {s[iterations] + 1.0,
-            larger(squared_length(r) / goal, squared_length(next_z) / z_goal),
+    return {larger(squared_length(r) / goal, squared_length(next_z) / z_goal),
             quotient,
             next_rho,
             next_rho + beta * beta * s[p_squared],  // p' d p, by orthogonality
@@ -38,13 +37,13 @@ KrylovResult conjugate_gradients(const KrylovProblem& problem) {
             next_z,
             next_z + s[p] * beta};
   };
-  const Terms end = iterate_krylov(
-      problem,
-      {Item(0.0), Item(1 / goal), Item(1.0), rho0, rho0, zero_vector(A.element(), A.rows()), z0,
-       z0},
-      [&](const Terms& s) { return is_definite(s[curvature]); }, step);
-  return {end[x], end[iterations], end[excess], end[curvature],
-          end[rho] / root(end[p_squared] * rho0)};
+  const auto [end, iterations] = iterate_counting(
+      {Item(1 / goal), Item(1.0), rho0, rho0, zero_vector(A.element(), A.rows()), z0, z0},
+      [&](const Terms& s, const Term& count) {
+        return both(problem.goes_on(s[excess], count), is_definite(s[curvature]));
+      },
+      step);
+  return {end[x], iterations, end[excess], end[curvature], end[rho] / root(end[p_squared] * rho0)};
 }
 
 }  // namespace lazysparse::detail::solvers

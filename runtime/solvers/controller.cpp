@@ -1,6 +1,5 @@
 #include "runtime/solvers/controller.hpp"
 
-#include <cmath>
 #include <map>
 
 #include "runtime/solvers/costs.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 /// How far past its time an iteration may go once it is halfway.
 constexpr std::int64_t overtime = 3;
-constexpr double least_patience = 200;
+
 /// Up to this long, factors are made to confirm that an iteration was right to find no solution.
 constexpr double confirming_seconds = 0.2;
 
@@ -123,13 +122,13 @@ class Controller {
   Outcome iterate(const Rung& rung, const Goal& goal, const Outcome& before) {
     const bool continues = rung.when == When::factoring_is_dear;
     const double seconds = continues ? analysed_factoring_seconds() : rung.seconds;
-    const std::int64_t allowed = options_.max_iterations.value_or(10 * system_.size + 1000) -
-                                 (continues ? before.iterations : 0);
+    const std::int64_t allowed =
+        options_.max_iterations.value_or(default_iterations(system_.size)) -
+        (continues ? before.iterations : 0);
     IterativeMethod method{rung.method, options_.preconditioner != Preconditioner::none, allowed,
                            allowed};
     if (seconds > 0) {
-      const double affordable = seconds / iteration_seconds(system_.facts.summary, target());
-      method.patience = std::llround(std::max(affordable, least_patience));
+      method.patience = affordable_iterations(seconds, system_.facts.summary, target());
       method.most_iterations = std::min(allowed, overtime * method.patience);
     }
     Outcome outcome =

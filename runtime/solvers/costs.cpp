@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace lazysparse::detail::solvers {
@@ -25,9 +26,10 @@ bool fits_for_factoring(double entries, const Shape& shape, const Target& target
          3 * entries * (value_bytes + 8) <= host_memory_bytes();
 }
 
-double iteration_seconds(const Summary& matrix, const Target& target) {
+std::int64_t affordable_iterations(double seconds, const Summary& matrix, const Target& target) {
   const double bytes = 12 * matrix.entries + 88 * static_cast<double>(matrix.rows);
-  return target.is_gpu() ? 8e-6 + bytes / 3e12 : 4e-6 + bytes / 1.5e10;
+  const double each = target.is_gpu() ? 8e-6 + bytes / 3e12 : 4e-6 + bytes / 1.5e10;
+  return std::llround(std::clamp(seconds / each, 200.0, 1e9));
 }
 
 double hopeful_factoring_seconds(const Summary& matrix, Rank rank, const Target& target) {

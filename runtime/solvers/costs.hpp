@@ -16,7 +16,14 @@ inline constexpr std::int64_t small_size = 2000;
 /// takes.
 [[nodiscard]] bool fits_for_factoring(double entries, const Shape& shape, const Target& target);
 
-[[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target);
+/// How many iterations with one product each take so long; at least a few hundred.
+[[nodiscard]] std::int64_t affordable_iterations(double seconds, const Summary& matrix,
+                                                 const Target& target);
+
+/// Rounding delays an iteration that would be exact after `size` steps, but rarely by more.
+[[nodiscard]] constexpr std::int64_t default_iterations(std::int64_t size) {
+  return 10 * size + 1000;
+}
 
 /// Before any analysis: as if the pattern came from a mesh in the plane, which is the best case.
 [[nodiscard]] double hopeful_factoring_seconds(const Summary& matrix, Rank rank,

@@ -51,7 +51,7 @@ std::shared_ptr<const Factors> factors_of(const System& system, std::string_view
 std::shared_ptr<Factors> unless_singular(const System& system, std::shared_ptr<Factors> factors) {
   if (!factors->defect &&
       !is_nearly_singular(system.engine, *factors, system.matrix, system.row_sizes(),
-                          singular_distance(system.written.element()))) {
+                          singular_distance(system.data_element))) {
     return factors;
   }
   auto none = std::make_shared<Factors>();
@@ -62,7 +62,7 @@ std::shared_ptr<Factors> unless_singular(const System& system, std::shared_ptr<F
 /// Rounding errors of size e in the matrix turn an inconsistency of size t into a component of size
 /// e t / shift^2 along the null space. This shift keeps that below 1.
 double shift_for(const System& system, double tolerance) {
-  const double epsilon = epsilon_of(system.written.element());
+  const double epsilon = epsilon_of(system.data_element);
   return std::max({std::sqrt(epsilon * tolerance), 8 * epsilon, 1e-11});
 }
 

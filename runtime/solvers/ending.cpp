@@ -5,7 +5,7 @@ namespace lazysparse::detail::solvers {
 Explanation explanation_of(Ending ending) {
   constexpr std::string_view choose_freely = "Leave the method to solve, or choose lu.";
   constexpr std::string_view allow_more =
-      "Raise max_iterations, loosen the tolerance, or leave the method to solve.";
+      "Raise max_iterations, ask for less accuracy, or choose a direct method.";
   switch (ending) {
     case Ending::solved: return {"converged"};
     case Ending::solved_to_rounding:
@@ -22,13 +22,18 @@ Explanation explanation_of(Ending ending) {
     case Ending::too_slow: return {"it converges too slowly", allow_more};
     case Ending::iteration_limit: return {"it did not converge within max_iterations", allow_more};
     case Ending::stalled:
-      return {"the residual stopped falling",
-              "Loosen the tolerance, or leave the method to solve."};
+      return {"the residual stopped falling", "Ask for less accuracy, or choose another method."};
     case Ending::too_large:
       return {"the factors would not fit in memory",
               "Choose an iterative method, with a higher max_iterations or a looser tolerance."};
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
+    case Ending::rank_deficient:
+      return {"the matrix does not have full rank",
+              "Leave the method to lstsq, or give a damping."};
+    case Ending::uneven_rows:
+      return {"the rows differ too much in size for an iteration to be accurate",
+              "Give a damping, so that the problem has full rank, or choose lu or qr."};
     case Ending::inconsistent:
       return {
           "the matrix is singular to working precision, and the right-hand side is not in its "

@@ -18,6 +18,8 @@ enum class Ending : unsigned char {
   stalled,
   too_large,
   overflow,
+  rank_deficient,
+  uneven_rows,
   // After these, no other method can do better.
   inconsistent,
   ill_conditioned,

@@ -78,8 +78,7 @@ class IterativeCorrector final : public Corrector {
   [[nodiscard]] double zero_curvature() const {
     const Survey& survey = *system_.survey;
     const double spread = survey.least_positive_sum / std::abs(survey.extreme_diagonal());
-    return singular_distance(system_.written.element()) *
-           (method_.jacobi ? 1 : std::min(spread, 1.0));
+    return singular_distance(system_.data_element) * (method_.jacobi ? 1 : std::min(spread, 1.0));
   }
 
   const System& system_;

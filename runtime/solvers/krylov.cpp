@@ -2,21 +2,25 @@
 
 namespace lazysparse::detail::solvers {
 
-Terms iterate_krylov(const KrylovProblem& problem, const Terms& start,
-                     const std::function<Term(const Terms&)>& sound,
-                     const std::function<Terms(const Terms&)>& body) {
-  // The real limits are parameters, so that one plan serves them all.
+FinishedLoop iterate_counting(Terms start, const untyped::LoopCondition& goes_on,
+                              const std::function<Terms(const Terms&)>& body) {
+  // The real limit is a parameter of the condition, so that one plan serves every limit.
   constexpr std::int64_t no_limit = 2'000'000'000;
-  const auto goes_on = [&](const Terms& state, const Term& /*iteration*/) {
-    const Term& iterations = state[0];
-    const Term& excess = state[1];
-    const Term hopeful = either(iterations < problem.patience, excess < 1 / problem.reduction);
-    return both(both(excess > 1.0, sound(state)),
-                both(iterations < problem.most_iterations, hopeful));
-  };
-  return iterate_quietly(
-      start, goes_on, [&](const Terms& state, const Term& /*iteration*/) { return body(state); },
+  start.push_back(Item(0.0));
+  Terms end = iterate_quietly(
+      start, [&](const Terms& state, const Term&) { return goes_on(state, state.back()); },
+      [&](const Terms& state, const Term&) {
+        Terms next = body(state);
+        next.push_back(state.back() + 1.0);
+        return next;
+      },
       no_limit);
+  return {end, end.back()};
+}
+
+Term KrylovProblem::goes_on(const Term& excess, const Term& iterations) const {
+  const Term hopeful = either(iterations < patience, excess < 1 / reduction);
+  return both(excess > 1.0, both(iterations < most_iterations, hopeful));
 }
 
 }  // namespace lazysparse::detail::solvers

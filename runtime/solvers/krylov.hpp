@@ -22,6 +22,9 @@ struct KrylovProblem {
   double patience;
   /// A Rayleigh quotient this small counts as zero.
   double singular_distance;
+
+  /// Whether the residual is still too large, and the limits allow another iteration.
+  [[nodiscard]] Term goes_on(const Term& excess, const Term& iterations) const;
 };
 
 /// All but x are real scalars.
@@ -36,11 +39,14 @@ struct KrylovResult {
   Term least_residual;
 };
 
-/// Runs `body` while `excess` is above 1, `sound` holds and the limits allow. The state starts
-/// with the number of iterations and the excess.
-[[nodiscard]] Terms iterate_krylov(const KrylovProblem& problem, const Terms& start,
-                                   const std::function<Term(const Terms&)>& sound,
-                                   const std::function<Terms(const Terms&)>& body);
+struct FinishedLoop {
+  Terms state;
+  Term iterations;
+};
+
+/// As iterate_quietly, with the iterations counted in a real scalar, which `goes_on` receives.
+[[nodiscard]] FinishedLoop iterate_counting(Terms start, const untyped::LoopCondition& goes_on,
+                                            const std::function<Terms(const Terms&)>& body);
 
 /// For Hermitian positive semidefinite matrices.
 [[nodiscard]] KrylovResult conjugate_gradients(const KrylovProblem& problem);

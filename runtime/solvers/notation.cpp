@@ -1,5 +1,6 @@
 #include "runtime/solvers/notation.hpp"
 
+#include <limits>
 #include <numbers>
 
 namespace lazysparse::detail::solvers {
@@ -52,6 +53,10 @@ Term nearest_power_of_two(const Term& a) {
   constexpr double rounder = 0x1.8p52;  // a sum with it has no room for a fraction
   const Term exponent = untyped::elementwise(Function::log, {a}) * std::numbers::log2e;
   return entrywise(Function::pow, Item(2.0), (exponent + rounder) - rounder);
+}
+
+Term least_positive(const Term& a) {
+  return least(where(a > 0.0, a, std::numeric_limits<double>::infinity()));
 }
 
 Term uniform_vector(std::int64_t size, const Item& scalar) {

@@ -45,6 +45,8 @@ inline Term root(const Term& a) { return untyped::elementwise(Function::sqrt, {a
 inline Term length(const Term& a) { return untyped::reduce(Reduction::norm, a); }
 inline Term least(const Term& a) { return untyped::reduce(Reduction::min, a); }
 inline Term greatest(const Term& a) { return untyped::reduce(Reduction::max, a); }
+/// Infinity if there is none.
+[[nodiscard]] Term least_positive(const Term& a);
 inline Term real_dot(const Term& a, const Term& b) { return real_part(untyped::dot(a, b)); }
 /// Cheaper than `length`, but not safe from overflow.
 inline Term squared_length(const Term& a) { return real_dot(a, a); }

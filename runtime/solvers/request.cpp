@@ -1,8 +1,8 @@
 #include "runtime/solvers/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <cmath>
+#include <limits>
 
 #include "runtime/solvers/names.hpp"
 #include "runtime/solvers/notation.hpp"
@@ -12,9 +12,14 @@ namespace {
 
 constexpr double not_given = -1;
 
+enum Attribute { task_attribute, method_attribute, preconditioner_attribute, flags_attribute };
+enum Flag { has_damping = 1, has_rank_tolerance = 2 };
+/// The last two only for least squares.
+enum Place { tolerance_operand = 2, iterations_operand, damping_operand, rank_operand };
+
 void check_shapes(const Term& matrix, const Term& rhs, Task task) {
   const std::string_view name = function_name(task);
-  if (matrix.rows() != matrix.cols()) {
+  if (task != Task::least_squares && matrix.rows() != matrix.cols()) {
     throw ShapeError(
         fmt::format("{}: the matrix is {}x{}, but must be square. For a least-squares solution use "
                     "lstsq(A, b).",
@@ -28,27 +33,46 @@ void check_shapes(const Term& matrix, const Term& rhs, Task task) {
       !is_vector && rhs.cols() == matrix.rows() ? " Did you mean transpose(B)?" : ""));
 }
 
-void check_options(const SolveOptions& options, Task task) {
-  const std::string_view name = function_name(task);
-  if (options.tolerance && !(*options.tolerance > 0 && std::isfinite(*options.tolerance))) {
-    throw InputError(fmt::format(
-        "{}: the tolerance is {}, but must be positive and finite. Leave it out for the default.",
-        name, *options.tolerance));
+void check_numbers(const Request& request) {
+  const auto require = [&](std::string_view option, std::optional<double> value, double above,
+                           double below, std::string_view range) {
+    if (!value || (*value > above && *value < below)) return;
+    throw InputError(fmt::format("{}: {} is {}, but must be {}. Leave it out for the default.",
+                                 function_name(request.task), option, *value, range));
+  };
+  const double infinity = std::numeric_limits<double>::infinity();
+  const double under_zero = -std::numeric_limits<double>::denorm_min();
+  require("the tolerance", request.options.tolerance, 0, infinity, "positive and finite");
+  require("max_iterations", request.options.max_iterations, under_zero, infinity, "0 or more");
+  require("the damping", request.damping, under_zero, infinity, "finite, and 0 or more");
+  require("the rank tolerance", request.rank_tolerance, under_zero, 1, "0 or more, and below 1");
+}
+
+bool serves(Method method, Task task) {
+  if (method == Method::automatic || method == Method::lu) return true;
+  if (method == Method::qr || method == Method::lsqr) return task == Task::least_squares;
+  return task == Task::solve || (task != Task::least_squares && !is_iterative(method));
+}
+
+void check_choices(const Request& request) {
+  const std::string_view name = function_name(request.task);
+  const Method method = request.options.method;
+  if (!serves(method, request.task)) {
+    std::vector<std::string_view> choices;
+    for (const auto& [word, other] : method_words) {
+      if (serves(other, request.task)) choices.push_back(word);
+    }
+    throw InputError(fmt::format("{0}: {1} is not a method of {0}. The choices are {2}.", name,
+                                 word_for(method), fmt::join(choices, ", ")));
   }
-  if (options.max_iterations && *options.max_iterations < 0) {
-    throw InputError(fmt::format(
-        "{}: max_iterations is {}, but cannot be negative. Leave it out for the default.", name,
-        *options.max_iterations));
+  if (method == Method::automatic) return;
+  if (request.options.preconditioner == Preconditioner::jacobi && !is_iterative(method)) {
+    throw InputError(fmt::format("{}: {} is a direct method, and takes no preconditioner.", name,
+                                 word_for(method)));
   }
-  const bool iterates = is_iterative(options.method);
-  if (task != Task::solve && iterates) {
-    throw InputError(fmt::format("{}: {} makes no factors. Choose cholesky or lu.", name,
-                                 word_for(options.method)));
-  }
-  if (options.preconditioner == Preconditioner::jacobi && !iterates &&
-      options.method != Method::automatic) {
-    throw InputError(fmt::format("{}: {} is a direct method and takes no preconditioner.", name,
-                                 word_for(options.method)));
+  if (request.rank_tolerance && method != Method::qr) {
+    throw InputError(fmt::format("{}: {} cannot apply a rank tolerance. Leave the method out.",
+                                 name, word_for(method)));
   }
 }
 
@@ -62,31 +86,46 @@ std::optional<double> read_option(const Term& operand) {
 Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
   const SolveOptions& options = request.options;
   check_shapes(matrix, rhs, request.task);
-  check_options(options, request.task);
+  check_numbers(request);
+  check_choices(request);
   constexpr std::int64_t endless = std::int64_t{1} << 52;  // a double holds it exactly
   const double most_iterations =
       options.max_iterations ? static_cast<double>(std::min(*options.max_iterations, endless))
                              : not_given;
-  const Operation solve{
-      Op::solve,
-      {rhs.rank(), rhs.element(), matrix.cols(), rhs.cols()},
-      {static_cast<std::int64_t>(request.task), static_cast<std::int64_t>(options.method),
-       static_cast<std::int64_t>(options.preconditioner)}};
-  return make_term(
-      solve, {matrix, rhs, Item(options.tolerance.value_or(not_given)), Item(most_iterations)});
+  Operation solve{Op::solve, {rhs.rank(), rhs.element(), matrix.cols(), rhs.cols()}};
+  solve.attributes[task_attribute] = static_cast<std::int64_t>(request.task);
+  solve.attributes[method_attribute] = static_cast<std::int64_t>(options.method);
+  solve.attributes[preconditioner_attribute] = static_cast<std::int64_t>(options.preconditioner);
+  solve.attributes[flags_attribute] =
+      (request.damping > 0 ? has_damping : 0) | (request.rank_tolerance ? has_rank_tolerance : 0);
+  Terms operands{matrix, rhs, Item(options.tolerance.value_or(not_given)), Item(most_iterations)};
+  if (request.task == Task::least_squares) {
+    operands.push_back(Item(request.damping));
+    operands.push_back(Item(request.rank_tolerance.value_or(not_given)));
+  }
+  return make_term(solve, operands);
 }
 
 Request choices_of(const Operation& solve) {
-  return {static_cast<Task>(solve.attributes[0]),
-          {.method = static_cast<Method>(solve.attributes[1]),
-           .preconditioner = static_cast<Preconditioner>(solve.attributes[2])}};
+  const auto& attributes = solve.attributes;
+  Request request{static_cast<Task>(attributes[task_attribute])};
+  request.options.method = static_cast<Method>(attributes[method_attribute]);
+  request.options.preconditioner =
+      static_cast<Preconditioner>(attributes[preconditioner_attribute]);
+  if ((attributes[flags_attribute] & has_damping) != 0) request.damping = 1;
+  if ((attributes[flags_attribute] & has_rank_tolerance) != 0) request.rank_tolerance = 0;
+  return request;
 }
 
 Request request_of(const Operation& solve, const Terms& operands) {
   Request request = choices_of(solve);
-  request.options.tolerance = read_option(operands[2]);
-  if (const auto most = read_option(operands[3])) {
+  request.options.tolerance = read_option(operands[tolerance_operand]);
+  if (const auto most = read_option(operands[iterations_operand])) {
     request.options.max_iterations = static_cast<std::int64_t>(*most);
+  }
+  if (request.task == Task::least_squares) {
+    request.damping = read_doubles(operands[damping_operand]).front();
+    request.rank_tolerance = read_option(operands[rank_operand]);
   }
   return request;
 }

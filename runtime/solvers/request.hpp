@@ -13,23 +13,30 @@ enum class Task : unsigned char {
   /// Leaves the factors in the cache. The result means nothing.
   factorize,
   solve_with_factors,
+  least_squares,
 };
 
 constexpr std::string_view function_name(Task task) {
+  if (task == Task::least_squares) return "lstsq";
   return task == Task::factorize ? "factorize" : "solve";
 }
 
-[[nodiscard]] constexpr bool is_iterative(Method method) { return method == Method::cg; }
+[[nodiscard]] constexpr bool is_iterative(Method method) {
+  return method == Method::cg || method == Method::lsqr;
+}
 
 struct Request {
   Task task = Task::solve;
   SolveOptions options = {};
+  // Of least squares.
+  double damping = 0;
+  std::optional<double> rank_tolerance = {};
 };
 
 /// Throws ShapeError or InputError if the request makes no sense.
 [[nodiscard]] Term make_solve(const Term& matrix, const Term& rhs, const Request& request);
 
-/// Without the numbers, which need the operands' values.
+/// Needs no values: of the numbers it tells only whether there is a damping or a rank tolerance.
 [[nodiscard]] Request choices_of(const Operation& solve);
 [[nodiscard]] Request request_of(const Operation& solve, const Terms& operands);
 

@@ -7,6 +7,7 @@
 #include "runtime/solvers/controller.hpp"
 #include "runtime/solvers/iterative.hpp"
 #include "runtime/solvers/ladder.hpp"
+#include "runtime/solvers/least_squares/controller.hpp"
 #include "runtime/solvers/names.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/solve_step.hpp"
@@ -32,7 +33,9 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
         solvers::computed(untyped::zeros(rhs.rank(), rhs.element(), matrix.cols(), rhs.cols())));
   }
   try {
-    return solvers::solve_square(engine, matrix, rhs, request);
+    return request.task == Task::least_squares
+               ? solvers::solve_least_squares(engine, matrix, rhs, request)
+               : solvers::solve_square(engine, matrix, rhs, request);
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(fmt::format("{}: the factors do not fit in the host's memory.",
                                   problem_text(matrix, request.task)));
@@ -50,6 +53,13 @@ SolveResult<Term> answer_now(const Term& matrix, const Term& rhs, const Request&
   return {result.x, std::move(result.report)};
 }
 
+Request least_squares_request(const LstsqOptions& options) {
+  return {Task::least_squares,
+          {.method = options.method, .max_iterations = options.max_iterations},
+          options.damping,
+          options.rank_tolerance};
+}
+
 }  // namespace
 
 Term untyped::solve(const Term& matrix, const Term& rhs, const SolveOptions& options) {
@@ -59,6 +69,34 @@ Term untyped::solve(const Term& matrix, const Term& rhs, const SolveOptions& opt
 SolveResult<Term> untyped::try_solve(const Term& matrix, const Term& rhs,
                                      const SolveOptions& options) {
   return answer_now(matrix, rhs, {Task::solve, options});
+}
+
+Term untyped::lstsq(const Term& matrix, const Term& rhs, const LstsqOptions& options) {
+  return solvers::make_solve(matrix, rhs, least_squares_request(options));
+}
+
+SolveResult<Term> untyped::try_lstsq(const Term& matrix, const Term& rhs,
+                                     const LstsqOptions& options) {
+  return answer_now(matrix, rhs, least_squares_request(options));
+}
+
+// The factors stay in the cache, under the values of the operator's parts. Those are computed here,
+// so that they are the same values in every later solve.
+untyped::Factored untyped::factorize(const Term& matrix, const SolveOptions& options) {
+  const Term zero = zeros(Rank::vector, matrix.element(), matrix.rows(), 1);
+  const Request request{Task::factorize, options};
+  const Context context = context_of(solvers::make_solve(matrix, zero, request));
+  const Term written = solvers::with_parts_assigned(matrix, context);
+  static_cast<void>(solvers::assigned_in(context, solvers::make_solve(written, zero, request)));
+  return {written, options};
+}
+
+Term untyped::solve(const Factored& factored, const Term& rhs) {
+  return solvers::make_solve(factored.matrix, rhs, {Task::solve_with_factors, factored.options});
+}
+
+SolveResult<Term> untyped::try_solve(const Factored& factored, const Term& rhs) {
+  return answer_now(factored.matrix, rhs, {Task::solve_with_factors, factored.options});
 }
 
 Term run_solve(Engine& engine, const Operation& solve, const Terms& operands) {
@@ -74,14 +112,16 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
   const Term& rhs = operands[1];
   if (solve.shape.rows == 0 || solve.shape.cols == 0) return {{"nothing to solve"}, {}};
   const Request request = solvers::choices_of(solve);
-  const auto ladder = solvers::ladder_for(shape_of(written), facts_of(written), request, target);
+  const bool is_square = request.task != Task::least_squares;
+  const auto ladder = (is_square ? solvers::ladder_for : solvers::least_squares_ladder)(
+      shape_of(written), facts_of(written), request, target);
   SolveOutline outline;
   for (const solvers::Rung& rung : ladder) {
     outline.ladder.push_back(fmt::format("{}: {}", solvers::word_for(rung.method), rung.reason));
   }
 
   const Term matrix = solvers::with_parts_in_double(written);
-  if (!solvers::is_iterative(ladder.front().method)) {
+  if (!is_square || !solvers::is_iterative(ladder.front().method)) {
     if (!operands_of(matrix).empty()) outline.first_attempt = {matrix};
     return outline;
   }

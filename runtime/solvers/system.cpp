@@ -28,9 +28,9 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   const Term sums = apply_magnitudes(system.matrix, uniform_vector(system.size, 1.0));
   const Term entries = untyped::diagonal(system.matrix);
   const Term diagonal = real_part(entries);
-  const double infinity = std::numeric_limits<double>::infinity();
-  Terms questions{greatest(sums), least(where(sums > 0.0, sums, infinity)), least(diagonal),
-                  greatest(diagonal), least(magnitude(entries))};
+
+  Terms questions{greatest(sums), least_positive(sums), least(diagonal), greatest(diagonal),
+                  least(magnitude(entries))};
   if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
   const std::vector<double> answers = read_scalars(questions, {sums, diagonal});
   require_finite(answers[0], "solve", "matrix");
@@ -41,7 +41,7 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   survey->greatest_diagonal = answers[3];
   survey->diagonal_has_zero = answers[4] == 0;
   const double rounding =
-      4 * epsilon_of(system.written.element()) * std::sqrt(static_cast<double>(system.size));
+      4 * epsilon_of(system.data_element) * std::sqrt(static_cast<double>(system.size));
   survey->hermitian = system.facts.hermitian || answers[5] <= rounding;
   return survey;
 }
@@ -60,6 +60,7 @@ System::System(Engine& owner, const Term& operator_as_written)
     : engine(owner),
       written(operator_as_written),
       matrix(with_parts_in_double(written)),
+      data_element(written.element()),
       size(written.rows()),
       facts(facts_of(written)),
       key(key_of(written, false)) {

@@ -59,6 +59,8 @@ struct System {
   Term written;
   /// In double precision, and lazy if `written` is.
   Term matrix;
+  /// The precision that the entries were given in, which decides what counts as singular.
+  Element data_element;
   std::int64_t size;
   Facts facts;
   /// Stands for the present values.

@@ -66,8 +66,7 @@ Value build_quotient(const Call& call) {
   return map_pair(call, Function::divide, Need::field);
 }
 
-Value build_solve(const Call& call) {
-  const Term matrix = call.matrix(0);
+Term right_hand_side(const Call& call, const Term& matrix) {
   Term rhs = call.term(1);
   if (is_sparse_column(rhs)) rhs = call.vector(1);
   if (rhs.rank() != Rank::vector && rhs.rank() != Rank::dense) {
@@ -76,7 +75,19 @@ Value build_solve(const Call& call) {
                                            : "constant(n, value) makes a vector.");
   }
   call.require(Need::field, call.shared(matrix, rhs));
+  return rhs;
+}
+
+Value build_solve(const Call& call) {
+  const Term matrix = call.matrix(0);
+  const Term rhs = right_hand_side(call, matrix);
   return untyped::solve(matrix, rhs, solve_options(call, 2));
+}
+
+Value build_lstsq(const Call& call) {
+  const Term matrix = call.matrix(0);
+  const Term rhs = right_hand_side(call, matrix);
+  return untyped::lstsq(matrix, rhs, lstsq_options(call, 2));
 }
 
 template <Term (*F)(const Term&)>
@@ -90,6 +101,7 @@ constexpr std::array table{
     Operation{"*", "a * b", 2, 2, build_product},
     Operation{"/", "a / s", 2, 2, build_quotient},
     Operation{"solve", "solve(A, b) or solve(A, b, {.method = cg})", 2, 3, build_solve},
+    Operation{"lstsq", "lstsq(A, b) or lstsq(A, b, {.damping = 0.1})", 2, 3, build_lstsq},
     Operation{"transpose", "transpose(A)", 1, 1, of_matrix<untyped::transpose>},
     Operation{"adjoint", "adjoint(A)", 1, 1, of_matrix<untyped::adjoint>},
 };

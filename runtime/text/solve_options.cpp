@@ -7,8 +7,6 @@
 namespace lazysparse::detail::text {
 namespace {
 
-constexpr std::string_view wanted = "options such as {.method = cg, .tolerance = 1e-8}";
-
 template <class Choice, std::size_t N>
 Choice choose(const Syntax& word, Place place, std::string_view what,
               const std::array<std::pair<std::string_view, Choice>, N>& choices) {
@@ -21,42 +19,70 @@ Choice choose(const Syntax& word, Place place, std::string_view what,
                                    fmt::join(known, ", "), suggestion(word.word, known)));
 }
 
-/// `setting` has the one argument that follows the equals sign.
-using Setter = void (*)(SolveOptions&, const Syntax& word, const Call& setting);
+double real_number(const Call& setting) {
+  const Literal number = setting.number(0);
+  if (number.complex) setting.reject(0, "a real number");
+  return number.value.real();
+}
 
-constexpr auto setters = std::to_array<std::pair<std::string_view, Setter>>({
-    {"method",
-     [](SolveOptions& options, const Syntax& word, const Call&) {
-       options.method = choose(word, word.place, "method", method_words);
-     }},
+/// `setting` has the one argument that follows the equals sign.
+template <class Options>
+using Setter =
+    std::pair<std::string_view, void (*)(Options&, const Syntax& word, const Call& setting)>;
+
+constexpr auto set_method = [](auto& options, const Syntax& word, const Call&) {
+  options.method = choose(word, word.place, "method", method_words);
+};
+constexpr auto set_max_iterations = [](auto& options, const Syntax&, const Call& setting) {
+  options.max_iterations = setting.whole(0);
+};
+
+constexpr auto solve_setters = std::to_array<Setter<SolveOptions>>({
+    {"method", set_method},
     {"preconditioner",
      [](SolveOptions& options, const Syntax& word, const Call&) {
        options.preconditioner = choose(word, word.place, "preconditioner", preconditioner_words);
      }},
-    {"tolerance",
-     [](SolveOptions& options, const Syntax&, const Call& setting) {
-       const Literal tolerance = setting.number(0);
-       if (tolerance.complex) setting.reject(0, "a real number");
-       options.tolerance = tolerance.value.real();
-     }},
-    {"max_iterations", [](SolveOptions& options, const Syntax&,
-                          const Call& setting) { options.max_iterations = setting.whole(0); }},
+    {"tolerance", [](SolveOptions& options, const Syntax&,
+                     const Call& setting) { options.tolerance = real_number(setting); }},
+    {"max_iterations", set_max_iterations},
 });
 
-}  // namespace
+constexpr auto lstsq_setters = std::to_array<Setter<LstsqOptions>>({
+    {"method", set_method},
+    {"damping", [](LstsqOptions& options, const Syntax&,
+                   const Call& setting) { options.damping = real_number(setting); }},
+    {"rank_tolerance", [](LstsqOptions& options, const Syntax&,
+                          const Call& setting) { options.rank_tolerance = real_number(setting); }},
+    {"max_iterations", set_max_iterations},
+});
 
-SolveOptions solve_options(const Call& call, std::size_t k) {
-  SolveOptions options = call.scope().solve_options;
+template <class Options, std::size_t N>
+Options changed(Options options, const Call& call, std::size_t k, std::string_view wanted,
+                const std::array<Setter<Options>, N>& setters) {
   if (k >= call.size()) return options;
   const Call list = call.items_of(k, wanted);
   for (std::size_t i = 0; i < list.size(); ++i) {
     const Syntax* option = list[i].option;
     if (option == nullptr) list.reject(i, wanted);
-    const Setter set = choose(*option, option->word_place, "option", setters);
+    const auto set = choose(*option, option->word_place, "option", setters);
     set(options, option->children.front(),
         Call(option->word, option->place, list[i].items, {}, call.scope()));
   }
   return options;
+}
+
+}  // namespace
+
+SolveOptions solve_options(const Call& call, std::size_t k) {
+  return changed(call.scope().solve_options, call, k,
+                 "options such as {.method = cg, .tolerance = 1e-8}", solve_setters);
+}
+
+LstsqOptions lstsq_options(const Call& call, std::size_t k) {
+  const SolveOptions& shared = call.scope().solve_options;
+  return changed(LstsqOptions{.method = shared.method, .max_iterations = shared.max_iterations},
+                 call, k, "options such as {.damping = 0.1}", lstsq_setters);
 }
 
 }  // namespace lazysparse::detail::text

@@ -1,0 +1,72 @@
+// The augmented system has the conditioning of A and not its square, and a solution with a small
+// componentwise backward error is as good as that of QR (Bjorck). With B = A / sizes:
+//   tall: [alpha / weights^2, B; B', 0] [y; x] = [b / sizes; 0]
+//   wide: [alpha, B'; B, 0] [x; y] = [0; b / sizes]
+#include "runtime/solvers/direct.hpp"
+#include "runtime/solvers/least_squares/problem.hpp"
+#include "runtime/solvers/notation.hpp"
+#include "runtime/solvers/written_operator.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+/// The best is the least singular value of B. Refinement makes up for four digits either way.
+constexpr double alpha = 0x1p-13;
+
+struct Augmented final : Datum {
+  Augmented(const Term& system, const Term& row_sizes) : matrix(system), sizes(row_sizes) {}
+  [[nodiscard]] std::int64_t bytes() const override { return matrix.bytes() + sizes.bytes(); }
+
+  Kept matrix;
+  Kept sizes;
+};
+
+bool is_wide(const Term& matrix) { return matrix.rows() < matrix.cols(); }
+
+std::shared_ptr<const Augmented> augment(const Term& A) {
+  const Element element = A.element();
+  const Term sums = apply_magnitudes(A, uniform_vector(A.cols(), 1.0));
+  const auto total = [&](const Term& terms) {
+    return untyped::reduce(Reduction::sum, where(sums > 0.0, terms, 0.0));
+  };
+  const Term mean_logarithm =
+      total(untyped::elementwise(Function::log, {sums})) / total(uniform_vector(A.rows(), 1.0));
+  const Term typical = nearest_power_of_two(untyped::elementwise(Function::exp, {mean_logarithm}));
+  // Light rows of a tall matrix stay light: scaled up, they would make all others look like
+  // constraints, and more of those than there are unknowns.
+  const Term sizes = computed(
+      where(sums > (is_wide(A) ? Item(0.0) : Item(typical)), nearest_power_of_two(sums), typical));
+  const Term B = computed(untyped::diag(converted(1.0 / sizes, element)) * as_sparse(A));
+
+  const Term lightness = is_wide(A) ? uniform_vector(A.cols(), 1.0) : typical / sizes;
+  const Term corner = untyped::diag(converted(lightness * lightness * alpha, element));
+  const Term tall = is_wide(A) ? untyped::adjoint(B) : B;
+  const Term zeros = untyped::zeros(Rank::sparse, element, tall.cols(), tall.cols());
+  return std::make_shared<Augmented>(
+      untyped::block({{corner, tall}, {untyped::adjoint(tall), zeros}}), sizes);
+}
+
+}  // namespace
+
+Fit fit_by_lu(const LeastSquares& problem, const Term& b) {
+  Engine& engine = problem.engine;
+  const Term& A = problem.matrix;
+  const auto augmented = find_or_make<Augmented>(engine, key_for("augmented", problem.key),
+                                                 [&] { return augment(A); });
+  System system(engine, augmented->matrix.term(engine));
+  system.data_element = problem.element;
+  const Prepared prepared = prepare_lu(system);
+  if (const Ending* defect = std::get_if<Ending>(&prepared)) {
+    return {*defect == Ending::singular ? Ending::rank_deficient : *defect};
+  }
+
+  const Term scaled = b / augmented->sizes.term(engine);
+  const Term zeros = zero_vector(A.element(), A.cols());
+  Goal goal(system, untyped::vstack(is_wide(A) ? Terms{zeros, scaled} : Terms{scaled, zeros}), {});
+  goal.tolerance = 0;  // only the backward error will do
+  const Outcome outcome = refine(system, goal, *std::get<std::unique_ptr<Corrector>>(prepared));
+  if (!is_success(outcome.ending)) return {Ending::rank_deficient};
+  return {Ending::solved, entries_of(outcome.best->x, is_wide(A) ? 0 : A.rows(), A.cols())};
+}
+
+}  // namespace lazysparse::detail::solvers
