@@ -12,42 +12,36 @@ namespace {
 using Index = std::int64_t;
 
 template <class T>
-void copy_items(void* to, const void* from, std::int64_t count) {
+void copy_items(T* to, const T* from, std::int64_t count) {
   if (count == 1) {
-    std::memmove(to, from, sizeof(T));  // a known size makes this a plain move
+    *to = *from;  // spares every scalar a call
   } else {
     std::memmove(to, from, count * sizeof(T));
   }
 }
 
 template <class T>
-const void* item_at(const RowOperand& operand, Index position) {
-  return static_cast<const std::byte*>(items_of(operand)) + position * sizeof(T);
-}
-
-template <class T>
 void load(const Operation& operation, const Frame& frame) {
-  copy_items<T>(frame.result<T>(operation),
-                item_at<T>(frame.operand(operation, 0), frame.rows.begin), frame.rows.size());
+  T scalar;
+  const T* items = items_of(frame.operand(operation, 0), scalar);
+  copy_items(frame.result<T>(operation), items + frame.rows.begin, frame.rows.size());
 }
 
 template <class T>
 void store(const Operation& operation, const Frame& frame) {
-  copy_items<T>(static_cast<T*>(frame.operand(operation, 0).data) + frame.rows.begin,
-                frame.argument<T>(operation, 0), frame.rows.size());
+  copy_items(static_cast<T*>(frame.operand(operation, 0).data) + frame.rows.begin,
+             frame.argument<T>(operation, 0), frame.rows.size());
 }
 
 template <class T>
 void gather(const Operation& operation, const Frame& frame) {
-  const RowOperand array = frame.operand(operation, 0);
+  T scalar;
+  const T* items = items_of(frame.operand(operation, 0), scalar);
+  const Index size = frame.operand(operation, 0).size;
   const auto* positions = frame.argument<Index>(operation, 0);
   T* result = frame.result<T>(operation);
   for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
-    const Index position = positions[i];
-    T item{};
-    if (position >= 0 && position < array.size)
-      copy_items<T>(&item, item_at<T>(array, position), 1);
-    result[i] = item;
+    result[i] = positions[i] >= 0 && positions[i] < size ? items[positions[i]] : T{};
   }
 }
 
@@ -55,11 +49,9 @@ template <class T>
 void product(const Operation& operation, const Frame& frame) {
   static const RowProduct multiply = row_product(math::element_of<T>);
   std::array<T, 2> scalars;
-  const auto factor = [&](int k) -> const void* {
+  const auto factor = [&](int k) -> const T* {
     if (operation.operands[k] == Instruction::none) return nullptr;
-    const RowOperand& operand = frame.operand(operation, k);
-    if (operand.data != nullptr) return operand.data;
-    return std::memcpy(&scalars[k - 1], operand.value, sizeof(T));
+    return items_of(frame.operand(operation, k), scalars[k - 1]);
   };
   multiply(frame.result<T>(operation), frame.operand(operation, 0), factor(1), factor(2),
            frame.rows);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 #include "compiler/instruction.hpp"
 #include "runtime/cpu/team.hpp"
@@ -44,9 +45,12 @@ struct Frame {
   }
 };
 
-/// The items of an array, or a scalar wherever it is. The latter may be unaligned for its type.
-inline const void* items_of(const RowOperand& operand) {
-  return operand.data != nullptr ? operand.data : operand.value;
+/// The items of an operand. A scalar that came by value is moved to `spare`, to have its type.
+template <class T>
+const T* items_of(const RowOperand& operand, T& spare) {
+  if (operand.data != nullptr) return static_cast<const T*>(operand.data);
+  std::memcpy(&spare, operand.value, sizeof(T));
+  return &spare;
 }
 
 }  // namespace lazysparse::detail::cpu

@@ -14,6 +14,13 @@ struct Wide {
   using Type [[gnu::vector_size(32)]] = R;
 };
 
+/// One core cannot keep enough loads in flight by itself. The address need not be valid.
+[[gnu::always_inline]] inline void prefetch_ahead(const void* stream) {
+  constexpr std::uintptr_t bytes = 1024;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+  __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(stream) + bytes));
+}
+
 /// sums[lane] = the sum over k of values[k][lane] * item(k, lane).
 template <class T, class Item>
 [[gnu::always_inline]] inline void sum_lanes(T* sums, const T* values, int width, Item item) {
@@ -22,6 +29,7 @@ template <class T, class Item>
     constexpr int size = sizeof(Vector) / sizeof(T);
     Vector totals[slice_rows / size] = {};  // NOLINT(modernize-avoid-c-arrays): keeps the attribute
     for (int k = 0; k < width; ++k, values += slice_rows) {
+      prefetch_ahead(values);
       for (int part = 0; part < slice_rows / size; ++part) {
         Vector entries;
         std::memcpy(&entries, values + part * size, sizeof(Vector));
@@ -69,6 +77,11 @@ template <class T, class Index>
                                           const std::int32_t* offsets, Range rows) {
   if (slice.form == SliceForm::by_rows) {
     sum_rows(sums, offsets, rows, [=, first = std::int64_t{slice.first_value}](std::int64_t k) {
+      if constexpr (sizeof(Index) == 4) {
+        // Uneven rows defeat branch prediction, and with it the processor's own running ahead.
+        __builtin_prefetch(x + indices[k - first + far_lookahead]);
+        prefetch_ahead(values + (k - first));
+      }
       return values[k - first] * x[indices[k - first]];
     });
   } else {
@@ -78,29 +91,37 @@ template <class T, class Index>
   }
 }
 
+/// A run of such slices can be multiplied as one.
+bool is_plain_csr(Slice slice) { return slice.form == SliceForm::by_rows && !slice.near; }
+
 template <class T>
 void packed_product(const Operation& operation, const Frame& frame) {
   const RowOperand& layout = frame.operand(operation, 0);
   const Slices slices = *static_cast<const Slices*>(layout.data);
   const auto* offsets = static_cast<const std::int32_t*>(layout.offsets);
   const auto* all_values = static_cast<const T*>(frame.operand(operation, 1).data);
-  const auto* vector = static_cast<const T*>(frame.operand(operation, 2).data);
+  T scalar;
+  const T* vector = items_of(frame.operand(operation, 2), scalar);
   T* sums = frame.result<T>(operation);
 
   for (Range rest = frame.rows; rest.size() > 0;) {
     const std::uint64_t number = static_cast<std::uint64_t>(rest.begin) / slice_rows;
     const Slice slice = slices.headers[number];
-    const Range rows{rest.begin, std::min<std::int64_t>((number + 1) * slice_rows, rest.end)};
-    const auto multiply = [&](const auto* indices) {
+    Range rows{rest.begin, std::min<std::int64_t>((number + 1) * slice_rows, rest.end)};
+    const auto multiply = [&](const auto* indices, const T* x) {
       const T* values = all_values + slice.first_value;
       if (slice.form != SliceForm::by_rows && rows.size() == slice_rows) {
-        multiply_lanes(sums, slice, values, indices, vector + slice.base);
-      } else {
-        multiply_some_rows(sums, slice, values, indices, vector + slice.base, offsets, rows);
+        multiply_lanes(sums, slice, values, indices, x);
+        return;
       }
+      while (is_plain_csr(slice) && rows.end < rest.end &&
+             is_plain_csr(slices.headers[rows.end / slice_rows])) {
+        rows.end = std::min(rows.end + slice_rows, rest.end);
+      }
+      multiply_some_rows(sums, slice, values, indices, x, offsets, rows);
     };
-    slice.near ? multiply(slices.near_indices + slice.first_index)
-               : multiply(slices.far_indices + slice.first_index);
+    slice.near ? multiply(slices.near_indices + slice.first_index, vector + slice.base)
+               : multiply(slices.far_indices + slice.first_index, vector);
     sums += rows.size();
     rest.begin = rows.end;
   }

@@ -1,6 +1,5 @@
 #include "runtime/cpu/rows/slices.hpp"
 
-#include <cstring>
 #include <limits>
 
 #include "runtime/cpu/dispatch.hpp"
@@ -89,8 +88,8 @@ Slice describe_slice(const NarrowCsr& csr, Range rows) {
 
   Slice slice{};
   slice.first_value = csr.offsets[rows.begin];
-  slice.base = std::min(leftmost, rightmost);
-  slice.near = rightmost - slice.base <= std::numeric_limits<std::uint16_t>::max();
+  slice.near = rightmost - leftmost <= std::numeric_limits<std::uint16_t>::max();
+  slice.base = slice.near ? std::min(leftmost, rightmost) : 0;
   slice.form = SliceForm::by_rows;
   if (rows.size() < slice_rows || longest >= long_row || longest - shortest > longest_tail_row) {
     return slice;
@@ -142,9 +141,10 @@ OpaquePtr make_slice_layout(const Team& team, Pool& pool, const Pattern& pattern
   }
 
   layout->near_indices = pool.allocate(near_count * 2);
-  layout->far_indices = pool.allocate(far_count * 4);
+  layout->far_indices = pool.allocate((far_count + far_lookahead) * 4);
   auto* near_indices = layout->near_indices.data<std::uint16_t>();
   auto* far_indices = layout->far_indices.data<std::int32_t>();
+  std::fill_n(far_indices + far_count, far_lookahead, 0);
   for_each_slice(team, as_operand(pattern), [&](std::int64_t k, Range rows) {
     const Slice slice = headers[k];
     slice.near ? write_indices(near_indices + slice.first_index, slice, csr, rows)

@@ -23,7 +23,7 @@ enum class SliceForm : std::uint8_t {
 struct Slice {
   std::int32_t first_value;
   std::uint32_t first_index;
-  /// Indices count from this column.
+  /// Indices count from this column, which is 0 unless they are near.
   std::int32_t base;
   /// The length of the shortest row.
   std::uint8_t width;
@@ -32,6 +32,9 @@ struct Slice {
   /// The indices are in the 16-bit array.
   bool near;
 };
+
+/// A product reads this many far indices beyond the one it is at, so as many zeros follow the last.
+inline constexpr int far_lookahead = 32;
 
 /// What the operand of a layout points to. Its other fields are those of a pattern.
 struct Slices {

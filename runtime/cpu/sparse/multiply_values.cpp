@@ -60,12 +60,11 @@ template <class T, class Indices>
 void multiply_rows(Matrix<T, Indices> product, Matrix<T, Indices> left, Matrix<T, Indices> right,
                    Range rows) {
   PlaceGuesses guesses;
-  std::fill(product.values + product.offsets[rows.begin],
-            product.values + product.offsets[rows.end], T{});
   for (std::int64_t i = rows.begin; i < rows.end; ++i) {
     const Range row = product.entries_of(i);
     for (std::int64_t entry = row.begin; entry < row.end; ++entry) {
       guesses[product.columns[entry]] = static_cast<std::uint16_t>(entry - row.begin);
+      product.values[entry] = T{};
     }
     const Range factors = left.entries_of(i);
     for (std::int64_t k = factors.begin; k < factors.end; ++k) {
