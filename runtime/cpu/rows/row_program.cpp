@@ -10,8 +10,6 @@
 namespace lazysparse::detail::cpu {
 namespace {
 
-constexpr int none = Instruction::none;
-
 bool is_map(const Instruction& instruction, Function function) {
   return instruction.code == Code::map && instruction.function == function;
 }
@@ -184,7 +182,7 @@ class Translator {
 
   /// A stored operand, and the operation that writes it.
   struct Write {
-    int operand = none;
+    int operand = 0;
     int time = 0;
   };
 
