@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <limits>
+
+#include "compiler/operation.hpp"
+#include "runtime/cuda/rows/loop_graph.hpp"
+#include "tests/internal/cuda/vendor_bench.hpp"
+
+namespace lazysparse::detail::cuda::vendor_test {
+namespace {
+
+/// `work` is given each type of matrices with empty, short and long rows.
+template <class Work>
+void check_matrices(Work work) {
+  const std::vector<std::pair<Rows, Index>> matrices{{{}, 3},
+                                                     {Rows(3), 0},
+                                                     {Rows(3), 2},
+                                                     {{{0}}, 1},
+                                                     {{{}, {0, 2}, {2}, {}}, 3},
+                                                     {random_rows(1, 301, 99, 99, 1), 301},
+                                                     {random_rows(5001, 7, 0, 1, 2), 7},
+                                                     {random_rows(1003, 517, 0, 40, 3), 517},
+                                                     {arrow_rows(9001), 9001}};
+  for (const auto& matrix : matrices) {
+    CAPTURE(matrix.first.size());
+    CAPTURE(matrix.second);
+    check_against_cpu([&](Bench& bench) {
+      const PatternPtr pattern = bench.pattern(matrix.first, matrix.second);
+      std::vector<Numbers> results;
+      results.reserve(fields.size());
+      for (const Element element : fields) results.push_back(work(bench, *pattern, element));
+      return results;
+    });
+  }
+}
+
+Numbers spmv(Bench& bench, const Opaque& state, SparseRef matrix, const Numbers& x) {
+  const ArrayRef y = bench.output(matrix.pattern.rows, matrix.values.element);
+  bench->spmv(y, state, matrix, bench.array(x, y.element));
+  return bench.read(y);
+}
+
+Numbers spmm(Bench& bench, SparseRef matrix, const Numbers& x, Index columns) {
+  const ArrayRef y = bench.output(matrix.pattern.rows * columns, matrix.values.element);
+  bench->spmm(y, matrix, bench.array(x, y.element), columns);
+  return bench.read(y);
+}
+
+TEST_CASE("vendor: spmv overwrites NaN, and its state serves other arrays" * needs_gpu()) {
+  check_matrices([](Bench& bench, const Pattern& pattern, Element element) {
+    const OpaquePtr state = bench->prepare_spmv(pattern, element);
+    spmv(bench, *state, bench.matrix(pattern, element, 1), whole_numbers(pattern.cols, 2));
+    return spmv(bench, *state, bench.matrix(pattern, element, 3), whole_numbers(pattern.cols, 4));
+  });
+}
+
+TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
+  for (const Index columns : {0, 1, 2, 19}) {
+    CAPTURE(columns);
+    check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
+      const Numbers x = whole_numbers(pattern.cols * columns, 2);
+      return spmm(bench, bench.matrix(pattern, element, 1), x, columns);
+    });
+  }
+}
+
+TEST_CASE("vendor: spmm with over a million columns" * needs_gpu()) {
+  constexpr Index columns = 1'100'000;
+  const Numbers x = whole_numbers(2 * columns, 2);
+  check_against_cpu([&](Bench& bench) {
+    const PatternPtr pattern = bench.pattern({{0, 1}, {1}, {0}}, 2);
+    return spmm(bench, {*pattern, bench.array({1, 2, 3, 4}, Element::f32)}, x, columns);
+  });
+}
+
+TEST_CASE("vendor: NaN and Inf reach exactly the rows that use them" * needs_gpu()) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+  constexpr double inf = std::numeric_limits<double>::infinity();
+  for (const Element element : fields) {
+    check_against_cpu([&](Bench& bench) {
+      const PatternPtr pattern = bench.pattern({{0}, {1}, {2}, {}, {0, 3}, {3}, {3}, {3}}, 4);
+      const SparseRef matrix{*pattern, bench.array({0, 1, 1, 1, 1, nan, inf, 2}, element)};
+      Numbers y = spmv(bench, *bench->prepare_spmv(*pattern, element), matrix, {nan, 1, inf, 1});
+      const Numbers two_columns = spmm(bench, matrix, {1, inf, 1, 0, nan, 1, 1, 1}, 2);
+      y.insert(y.end(), two_columns.begin(), two_columns.end());
+      std::ranges::replace_if(y, std::not_fn(is_finite), Number{-99});
+      return y;
+    });
+  }
+}
+
+TEST_CASE("vendor: deterministic mode repeats bit for bit" * needs_gpu()) {
+  constexpr Index size = 30011;
+  Numbers x = whole_numbers(3 * size, 1);
+  for (Index k = 0; k < 3 * size; ++k) x[k] /= static_cast<double>(k % 97 + 3);
+  const auto run = [&] {
+    Bench bench = Bench::on_gpu({.deterministic = true});
+    const PatternPtr pattern = bench.pattern(arrow_rows(size), size);
+    const SparseRef matrix{*pattern, bench.array({x.begin(), x.end() - 2}, Element::f32)};
+    const SparseRef square{*pattern, bench.output(pattern->entries, Element::f32)};
+    bench->multiply_values(square, matrix, matrix, false);
+    const OpaquePtr state = bench->prepare_spmv(*pattern, Element::f32);
+    return std::array{spmv(bench, *state, matrix, {x.begin(), x.begin() + size}),
+                      spmm(bench, matrix, x, 3), bench.read(square.values)};
+  };
+  const auto first = run();
+  for (int repeat = 0; repeat < 3; ++repeat) CHECK((run() == first));
+}
+
+TEST_CASE("vendor: spmv runs in the body of a WHILE node, even the first time" * needs_gpu()) {
+  for (const bool deterministic : {false, true}) {
+    CAPTURE(deterministic);
+    Bench bench = Bench::on_gpu({.deterministic = deterministic});
+    const PatternPtr pattern = bench.pattern(random_rows(5000, 300, 0, 9, 1), 300);
+    const SparseRef matrix = bench.matrix(*pattern, Element::f64, 1);
+    const OpaquePtr state = bench->prepare_spmv(*pattern, Element::f64);
+    const Numbers x = whole_numbers(300, 2);
+    const ArrayRef input = bench.array(x, Element::f64);
+    const ArrayRef y = bench.output(5000, Element::f64);
+    const auto running = static_cast<Index>(LoopStatus::running);
+    const auto finished = static_cast<Index>(LoopStatus::finished);
+    auto* const status =
+        static_cast<Index*>(bench.indices({running, running, finished}, Element::i64).data);
+
+    ResidentLoop loop;
+    loop.status = status;
+    loop.iterate = [&](int parity) {
+      bench->spmv(y, *state, matrix, input);
+      bench.gpu().copy(status + 1 - parity, status + 2, sizeof(Index));
+    };
+    const auto graph = LoopGraph::capture(bench.gpu().stream(), loop, 2);
+    REQUIRE(graph != nullptr);
+    graph->launch(bench.gpu());
+    CHECK((bench.read(y) == spmv(bench, *state, matrix, x)));
+  }
+}
+
+TEST_CASE("vendor: a dense product on a pattern" * needs_gpu()) {
+  for (const Index inner : {0, 3, 37}) {
+    CAPTURE(inner);
+    check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
+      const SparseRef product{pattern, bench.output(pattern.entries, element)};
+      bench->sample_product(product, bench.array(whole_numbers(pattern.rows * inner, 1), element),
+                            bench.array(whole_numbers(inner * pattern.cols, 2), element), inner);
+      return bench.read(product.values);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace lazysparse::detail::cuda::vendor_test

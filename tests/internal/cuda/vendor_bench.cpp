@@ -1,0 +1,107 @@
+#include "tests/internal/cuda/vendor_bench.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lazysparse::detail::cuda::vendor_test {
+namespace {
+
+template <class Stored, class Given>
+void upload_as(Queue& queue, void* to, const std::vector<Given>& items) {
+  const std::vector<Stored> stored(items.begin(), items.end());
+  queue.upload(to, stored.data(), std::ssize(stored) * sizeof(Stored));
+}
+
+template <class Stored, class Wanted>
+std::vector<Wanted> download_as(Queue& queue, const void* from, Index count) {
+  std::vector<Stored> stored(count);
+  queue.download(stored.data(), from, count * sizeof(Stored));
+  return {stored.begin(), stored.end()};
+}
+
+void upload_indices(Queue& queue, void* to, const std::vector<Index>& items, Element width) {
+  if (width == Element::i64) return upload_as<Index>(queue, to, items);
+  upload_as<int>(queue, to, items);
+}
+
+Index parts_of(Element element) { return is_complex_element(element) ? 2 : 1; }
+
+}  // namespace
+
+ArrayRef Bench::output(Index size, Element element) {
+  const ArrayRef made = arrays_.emplace_back(*backend.pool, element, size).items;
+  const std::vector<unsigned char> all_bits(made.bytes(), 0xff);
+  backend.queue->upload(made.data, all_bits.data(), made.bytes());
+  return made;
+}
+
+ArrayRef Bench::array(const Numbers& items, Element element) {
+  std::vector<double> parts;
+  for (const Number item : items) {
+    parts.push_back(item.real());
+    if (is_complex_element(element)) parts.push_back(item.imag());
+  }
+  const ArrayRef made = output(std::ssize(items), element);
+  if (is_single(element)) {
+    upload_as<float>(*backend.queue, made.data, parts);
+  } else {
+    upload_as<double>(*backend.queue, made.data, parts);
+  }
+  return made;
+}
+
+ArrayRef Bench::indices(const std::vector<Index>& items, Element width) {
+  const ArrayRef made = output(std::ssize(items), width);
+  upload_indices(*backend.queue, made.data, items, width);
+  return made;
+}
+
+PatternPtr Bench::pattern(const Rows& rows, Index cols) {
+  std::vector<Index> offsets{0};
+  std::vector<Index> columns;
+  for (const auto& row : rows) {
+    columns.insert(columns.end(), row.begin(), row.end());
+    offsets.push_back(std::ssize(columns));
+  }
+  auto made = std::make_shared<Pattern>(*backend.pool, std::ssize(rows), cols, offsets.back());
+  upload_indices(*backend.queue, made->offsets.data(), offsets, made->index);
+  upload_indices(*backend.queue, made->columns.data(), columns, made->index);
+  return made;
+}
+
+Numbers Bench::read(ArrayRef array) const {
+  const Index stride = parts_of(array.element);
+  const auto download =
+      is_single(array.element) ? download_as<float, double> : download_as<double, double>;
+  const std::vector<double> parts = download(*backend.queue, array.data, array.size * stride);
+  Numbers items(array.size);
+  for (Index k = 0; k < array.size; ++k) {
+    items[k] = {parts[k * stride], stride == 2 ? parts[k * stride + 1] : 0};
+  }
+  return items;
+}
+
+Rows Bench::read(const Pattern& pattern) const {
+  const auto download = pattern.is_wide() ? download_as<Index, Index> : download_as<int, Index>;
+  return {{pattern.rows, pattern.cols, pattern.entries},
+          download(*backend.queue, pattern.offsets.data(), pattern.rows + 1),
+          download(*backend.queue, pattern.columns.data(), pattern.entries)};
+}
+
+bool is_close(const Numbers& actual, const Numbers& expected, Element element) {
+  double largest = 0;
+  for (const Number item : expected) largest = std::max(largest, std::abs(item));
+  const double tolerance = (is_single(element) ? 1e-4 : 1e-12) * largest;
+  return std::ranges::equal(actual, expected,
+                            [&](Number a, Number b) { return std::abs(a - b) <= tolerance; });
+}
+
+Rows arrow_rows(Index size) {
+  Rows rows(size);
+  rows[0].resize(size);
+  std::iota(rows[0].begin(), rows[0].end(), 0);
+  for (Index row = 1; row < size; ++row) rows[row] = {0, row};
+  return rows;
+}
+
+}  // namespace lazysparse::detail::cuda::vendor_test

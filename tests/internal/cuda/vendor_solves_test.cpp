@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <limits>
+
+#include "tests/internal/cuda/vendor_bench.hpp"
+
+namespace lazysparse::detail::cuda::vendor_test {
+namespace {
+
+/// `work` is given each type, and its results must be close to the CPU's.
+template <class Work>
+void check_close_to_cpu(Work work) {
+  Bench reference = Bench::on_cpu();
+  Bench bench = Bench::on_gpu();
+  for (const Element element : fields) {
+    INFO(std::string(name_of(element)));
+    CHECK(is_close(work(bench, element), work(reference, element), element));
+  }
+}
+
+/// Well conditioned, with the large entries off the diagonal, so that rows must be exchanged.
+Numbers shifted_blocks(Index size, Index count) {
+  Numbers blocks = whole_numbers(size * size * count, 3);
+  for (Index column = 0; column < size * count; ++column) {
+    blocks[column * size + column % size] = 0;
+    blocks[column * size + (column + 1) % size] = 8.0 * static_cast<double>(size);
+  }
+  return blocks;
+}
+
+TEST_CASE("vendor: gemm in every orientation" * needs_gpu()) {
+  const std::vector<GemmShape> shapes{{0, 3, 2}, {3, 0, 2}, {3, 2, 0},    {1, 1, 1},   {1, 9, 5},
+                                      {9, 1, 5}, {7, 5, 1}, {67, 33, 45}, {3, 1, 5001}};
+  for (GemmShape shape : shapes) {
+    for (const int orientation : {0, 1, 2, 3}) {
+      INFO(shape.rows, "x", shape.cols, "x", shape.inner, " in orientation ", orientation);
+      shape.transpose_left = orientation % 2 == 1;
+      shape.transpose_right = orientation >= 2;
+      check_close_to_cpu([&](Bench& bench, Element element) {
+        const ArrayRef result = bench.output(shape.rows * shape.cols, element);
+        bench->gemm(result, bench.array(whole_numbers(shape.rows * shape.inner, 1), element),
+                    bench.array(whole_numbers(shape.inner * shape.cols, 2), element), shape);
+        return bench.read(result);
+      });
+    }
+  }
+}
+
+TEST_CASE("vendor: triangular solves ignore the other triangle" * needs_gpu()) {
+  for (const Index size : {0, 1, 5, 1201}) {
+    Rows rows = random_rows(size, size, 0, 6, 1);
+    for (Index row = 0; row < size; ++row) {
+      const auto place = std::ranges::lower_bound(rows[row], row);
+      if (place == rows[row].end() || *place != row) rows[row].insert(place, row);
+    }
+    Numbers values = whole_numbers(7 * size, 2);
+    Index entries = 0;
+    cpu::test::for_each_entry(
+        rows, [&](Index row, Index column, Index) { values[entries++] += row == column ? 30 : 0; });
+    values.resize(entries);
+
+    for (const bool lower : {false, true}) {
+      INFO("size ", size, ", lower ", lower);
+      check_close_to_cpu([&](Bench& bench, Element element) {
+        const PatternPtr pattern = bench.pattern(rows, size);
+        const SparseRef matrix{*pattern, bench.array(values, element)};
+        const OpaquePtr analysis = bench->analyse_triangle(matrix, lower);
+        ArrayRef x = bench.array(whole_numbers(size, 3), element);
+        for (int repeat = 0; repeat < 2; ++repeat) {
+          const ArrayRef b = std::exchange(x, bench.output(size, element));
+          bench->solve_triangle(x, *analysis, matrix, b);
+        }
+        return bench.read(x);
+      });
+    }
+  }
+}
+
+TEST_CASE("vendor: a zero pivot in a triangle gives Inf or NaN" * needs_gpu()) {
+  Bench bench = Bench::on_gpu();
+  const PatternPtr pattern = bench.pattern({{0}, {0, 1}, {1, 2}}, 3);
+  const SparseRef matrix{*pattern, bench.array({1, 1, 0, 1, 1}, Element::f64)};
+  const ArrayRef x = bench.output(3, Element::f64);
+  bench->solve_triangle(x, *bench->analyse_triangle(matrix, true), matrix,
+                        bench.array({1, 2, 3}, Element::f64));
+  const Numbers solution = bench.read(x);
+  CHECK(solution[0] == Number{1});
+  CHECK(!is_finite(solution[1]));
+}
+
+TEST_CASE("vendor: dense LU solves with pivoting" * needs_gpu()) {
+  for (const Index size : {0, 1, 2, 33, 150}) {
+    for (const Index columns : {0, 1, 3}) {
+      INFO("size ", size, ", columns ", columns);
+      check_close_to_cpu([&](Bench& bench, Element element) {
+        const auto factors =
+            bench->factor_dense(bench.array(shifted_blocks(size, 1), element), size);
+        CHECK(!factors->singular);
+        const ArrayRef x = bench.output(size * columns, element);
+        bench->solve_dense(x, *factors, bench.array(whole_numbers(x.size, 1), element), columns);
+        return bench.read(x);
+      });
+    }
+  }
+}
+
+TEST_CASE("vendor: dense LU reports a zero pivot, and keeps a NaN" * needs_gpu()) {
+  Bench bench = Bench::on_gpu();
+  for (const Element element : fields) {
+    CHECK(bench->factor_dense(bench.array({1, 2, 2, 4}, element), 2)->singular);
+    const ArrayRef matrix =
+        bench.array({1, std::numeric_limits<double>::quiet_NaN(), 0, 1}, element);
+    const ArrayRef x = bench.array({0, 0}, element);
+    bench->solve_dense(x, *bench->factor_dense(matrix, 2), bench.array({1, 1}, element), 1);
+    CHECK(!is_finite(bench.read(x)[1]));
+  }
+}
+
+TEST_CASE("vendor: blocks of any size are inverted" * needs_gpu()) {
+  for (const Index size : {1, 2, 3, 8, 9, 32, 33, 70}) {
+    for (const Index count : {Index{0}, 2 + 200 / size}) {
+      INFO("size ", size, ", count ", count);
+      check_close_to_cpu([&](Bench& bench, Element element) {
+        const ArrayRef inverses = bench.output(size * size * count, element);
+        bench->invert_blocks(inverses, bench.array(shifted_blocks(size, count), element), size);
+        return bench.read(inverses);
+      });
+    }
+  }
+}
+
+TEST_CASE("vendor: only the singular block becomes NaN" * needs_gpu()) {
+  Bench bench = Bench::on_gpu();
+  for (const Index size : {2, 12}) {
+    Numbers blocks = shifted_blocks(size, 2);
+    std::fill(blocks.end() - size, blocks.end(), 0);
+    const ArrayRef inverses = bench.array(Numbers(blocks.size()), Element::c64);
+    bench->invert_blocks(inverses, bench.array(blocks, Element::c64), size);
+    const Numbers result = bench.read(inverses);
+    CHECK(std::all_of(result.begin(), result.begin() + size * size, is_finite));
+    CHECK(std::none_of(result.begin() + size * size, result.end(), is_finite));
+  }
+}
+
+}  // namespace
+}  // namespace lazysparse::detail::cuda::vendor_test
