@@ -13,6 +13,7 @@ set(kernel_headers
   runtime/cuda/device/slice_format.hpp
   runtime/cuda/device/row_access.cuh
   runtime/cuda/device/row_products.cuh
+  runtime/cuda/device/packed_product.cuh
   runtime/cuda/device/grid_reduction.cuh
   runtime/cuda/device/row_kernel.cuh)
 list(TRANSFORM kernel_headers PREPEND ${PROJECT_SOURCE_DIR}/)

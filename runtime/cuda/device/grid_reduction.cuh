@@ -21,29 +21,32 @@ struct Parts {
     for (int k = 0; k < Count; ++k) values[k] = math::empty_part(kinds[k]);
   }
 
-  /// Lane 0 gets the result of the first `lanes`, a power of two.
-  __device__ __forceinline__ void merge_over_lanes(int lanes) {
-#pragma unroll 1
-    for (int step = lanes / 2; step > 0; step /= 2) {
+  /// Lane 0 gets the result.
+  __device__ __forceinline__ void merge_over_warp() {
+#pragma unroll
+    for (int step = warp_lanes / 2; step > 0; step /= 2) {
 #pragma unroll
       for (int k = 0; k < Count; ++k) merge(k, __shfl_down_sync(whole_warp, values[k], step));
     }
   }
 
-  /// Thread 0 gets the result. A block has a power of two of warps.
+  /// Thread 0 gets the result.
   __device__ __forceinline__ void merge_over_block() {
     __shared__ double of_warp[Count][warp_lanes];
-    const int warps = blockDim.x / warp_lanes;
-    merge_over_lanes(warp_lanes);
+    merge_over_warp();
+    __syncthreads();  // the previous call may still be reading
 #pragma unroll
     for (int k = 0; k < Count; ++k) {
       if (threadIdx.x % warp_lanes == 0) of_warp[k][threadIdx.x / warp_lanes] = values[k];
     }
     __syncthreads();
+    if (threadIdx.x >= warp_lanes) return;
+    clear();
 #pragma unroll
-    for (int k = 0; k < Count; ++k) values[k] = of_warp[k][threadIdx.x & (warps - 1)];
-    __syncthreads();
-    if (threadIdx.x < warp_lanes) merge_over_lanes(warps);
+    for (int k = 0; k < Count; ++k) {
+      if (threadIdx.x < blockDim.x / warp_lanes) values[k] = of_warp[k][threadIdx.x];
+    }
+    merge_over_warp();
   }
 
   /// True for the one thread that has the result, and only when all blocks have got here. Part k of

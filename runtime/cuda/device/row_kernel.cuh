@@ -2,23 +2,26 @@
 #pragma once
 
 #include "runtime/cuda/device/grid_reduction.cuh"
-#include "runtime/cuda/device/row_access.cuh"
-#include "runtime/cuda/device/row_products.cuh"
+#include "runtime/cuda/device/packed_product.cuh"
 
 namespace lazysparse::detail::cuda {
 
-/// For a kernel that was launched to overlap the previous one: it waits for that one's results, and
-/// lets the next one get ready in turn. Nothing may touch memory before.
+/// For a kernel that was launched to overlap the end of the previous one. Nothing may touch memory
+/// before this. Letting the next kernel start any earlier spreads its blocks unevenly, and is
+/// slower.
 __device__ __forceinline__ void follow_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
+/// 0 for `running`, and outside a loop.
+__device__ __forceinline__ long long loop_status(const RowTask& task) {
+  return task.guard == nullptr ? 0 : *task.guard;
+}
+
 /// True if the step belongs to a loop that is over, whose status it then passes on.
-__device__ __forceinline__ bool skips_iteration(const RowTask& task) {
-  const long long status = task.guard == nullptr ? 0 : *task.guard;
+__device__ __forceinline__ bool skips_iteration(const RowTask& task, long long status) {
   if (status == 0) return false;
   if (task.forward != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *task.forward = status;
   return true;

@@ -137,7 +137,9 @@ class Execution {
         const RowOperand& matrix = operands.at[used[0]];
         give(instruction_.code == Code::product
                  ? product<T>(matrix, array(1), array(2), cursor)
-                 : packed_product<T>(matrix, operands.at[used[1]], operands.at[used[2]], cursor));
+                 : packed_product<T, entries_in_flight>(load_slice(matrix, cursor), matrix,
+                                                        operands.at[used[1]], operands.at[used[2]],
+                                                        cursor));
       }
     });
   }
@@ -176,7 +178,7 @@ __device__ bool finish_rows(const InterpretedStep& step, unsigned long long* mai
 __global__ void __launch_bounds__(interpreter_block_threads, 4)
     interpret(const RowTask task, const __grid_constant__ Operands operands,
               const __grid_constant__ InterpretedStep step) {
-  if (skips_iteration(task)) return;
+  if (skips_iteration(task, loop_status(task))) return;
   clear_accumulators(step);
   RowCursor cursor(task);
   // One loop serves all phases, so that the code of the instructions is there only once.

@@ -68,7 +68,7 @@ std::string expression(const Instruction& instruction, std::size_t k) {
       return fmt::format("product<{}>({}, {}, {}, cursor)", type, first,
                          optional_array(instruction, 1), optional_array(instruction, 2));
     case Code::packed_product:
-      return fmt::format("packed_product<{}>({}, {}, {}, cursor)", type, first,
+      return fmt::format("packed_product<{}>(slice{}, {}, {}, {}, cursor)", type, k, first,
                          operand(instruction, 1), operand(instruction, 2));
     case Code::entry_row: return fmt::format("entry_row({}, {})", first, arguments);
     case Code::entry_column: return fmt::format("entry_column({}, {})", first, arguments);
@@ -96,6 +96,10 @@ class KernelText {
       return;
     }
     if (instruction.code == Code::reduce) add_accumulator(instruction, k);
+    if (instruction.code == Code::packed_product) {
+      row_loads_ += fmt::format("const Slice slice{} = load_slice({}, cursor);\n", k,
+                                operand(instruction, 0));
+    }
     place_of(instruction) += fmt::format("const {} r{} = {};\n", type_name(instruction.type), k,
                                          expression(instruction, k));
   }
@@ -106,30 +110,33 @@ class KernelText {
       body += fmt::format(
           "#pragma unroll 1\n"
           "for (RowCursor cursor(task); cursor.warp_has_rows(); cursor.advance()) {{\n"
-          "{}{}if (cursor.has_row()) {{\n{}}}\n}}\n",
+          "{}/*L*/{}if (cursor.has_row()) {{\n{}}}\n}}\n",
           row_loads_, row_work_, row_effects_);
     }
     if (shape.has_after) {
       // Without a reduction, an empty part still tells the last block that the others are done.
       body += fmt::format(
-          "Parts<{}> parts{{{{{}}}, {{{}}}}};\n"
+          "/*A*/{}Parts<{}> parts{{{{{}}}, {{{}}}}};\n"
           "if (!parts.merge_over_grid(task.mailbox)) return;\n{}",
-          std::max(shape.parts, 1), part_kinds_, part_values_, after_);
+          after_loads_, std::max(shape.parts, 1), part_kinds_, part_values_, after_);
     }
     return fmt::format(
         "{}\nnamespace lazysparse::detail::cuda {{\nusing namespace math;\n"
-        "extern \"C\" __global__ void __launch_bounds__({})\n"
+        "extern \"C\" __global__ void __launch_bounds__({}, 2)\n"
         "{}(const RowTask task, const RowOperands<{}> operands) {{\n"
-        "follow_previous_kernel();\nif (skips_iteration(task)) return;\n{}}}\n}}\n",
+        "follow_previous_kernel();\nconst long long status = loop_status(task);\n"
+        "if (skips_iteration(task, status)) return;\n{}}}\n}}\n",
         embedded_kernel_headers, generated_block_threads, generated_kernel_name, operands_, body);
   }
 
  private:
   std::string& place_of(const Instruction& instruction) {
     if (instruction.phase == Phase::before) return before_;
-    if (instruction.phase == Phase::after || instruction.code == Code::reduce) return after_;
-    // The compiler would not start a load ahead of the loops of a product.
-    return instruction.code == Code::load ? row_loads_ : row_work_;
+    // The compiler would not start a load ahead of the loops of a product or of a reduction.
+    const bool is_load = instruction.code == Code::load;
+    if (instruction.phase == Phase::after) return is_load ? after_loads_ : after_;
+    if (instruction.code == Code::reduce) return after_;
+    return is_load ? row_loads_ : row_work_;
   }
 
   void add_accumulator(const Instruction& instruction, std::size_t k) {
@@ -151,6 +158,7 @@ class KernelText {
   std::string row_effects_;
   std::string part_kinds_;
   std::string part_values_;
+  std::string after_loads_;
   std::string after_;
   int parts_ = 0;
   int operands_ = 1;

@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "runtime/cuda/rows/loop_condition.hpp"
 
 namespace lazysparse::detail::cuda {
@@ -9,10 +11,6 @@ __global__ void set_condition(cudaGraphConditionalHandle condition, const std::i
 
 }  // namespace
 
-cudaError_t queue_loop_condition(cudaGraphConditionalHandle condition, const std::int64_t* status,
-                                 cudaStream_t stream) {
-  void* arguments[] = {&condition, &status};
-  return cudaLaunchKernel(set_condition, 1, 1, arguments, 0, stream);
-}
+void* loop_condition_kernel() { return reinterpret_cast<void*>(&set_condition); }
 
 }  // namespace lazysparse::detail::cuda

@@ -1,12 +1,21 @@
 #include "runtime/cuda/rows/loop_graph.hpp"
 
+#include <array>
+#include <cstdlib>
 #include <lazysparse/errors.hpp>
+#include <string_view>
+#include <type_traits>
 
 #include "runtime/cuda/process_exit.hpp"
 #include "runtime/cuda/rows/loop_condition.hpp"
 
 namespace lazysparse::detail::cuda {
 namespace {
+
+struct DestroyGraph {
+  void operator()(cudaGraph_t graph) const { cudaGraphDestroy(graph); }
+};
+using OwnedGraph = std::unique_ptr<std::remove_pointer_t<cudaGraph_t>, DestroyGraph>;
 
 /// The empty body of a new WHILE node, which runs at least once at every launch. Null on failure.
 cudaGraph_t add_while_node(cudaGraph_t graph, cudaGraphConditionalHandle& condition) {
@@ -26,28 +35,63 @@ cudaGraph_t add_while_node(cudaGraph_t graph, cudaGraphConditionalHandle& condit
   return parameters.conditional.phGraph_out[0];
 }
 
-bool capture_trip(cudaGraph_t graph, cudaStream_t stream, const ResidentLoop& loop,
-                  int iterations) {
-  cudaGraphConditionalHandle condition{};
-  cudaGraph_t body = add_while_node(graph, condition);
+OwnedGraph end_capture(cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  return OwnedGraph(cudaStreamEndCapture(stream, &graph) == cudaSuccess ? graph : nullptr);
+}
+
+/// Null on failure. It is a graph of its own, because a capture that fails inside the body of a
+/// WHILE node crashes the driver.
+OwnedGraph capture_trip(cudaStream_t stream, const ResidentLoop& loop, int iterations) {
   // In the global mode, the capture would forbid allocations in the application's other threads.
-  if (body == nullptr ||
-      cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0,
-                                    cudaStreamCaptureModeThreadLocal) != cudaSuccess) {
-    return false;
-  }
-  bool queued = false;
+  if (cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal) != cudaSuccess) return {};
   try {
     for (int k = 0; k < iterations; ++k) loop.iterate(k % 2);
-    queued = queue_loop_condition(condition, loop.status, stream) == cudaSuccess;
   } catch (const DeviceError&) {
     // If it was not the capture that a call objected to, it will fail again outside it.
-    queued = false;
+    end_capture(stream);
+    return {};
   } catch (...) {
-    cudaStreamEndCapture(stream, &body);
+    end_capture(stream);
     throw;
   }
-  return cudaStreamEndCapture(stream, &body) == cudaSuccess && queued;
+  return end_capture(stream);
+}
+
+/// Null on failure.
+OwnedGraph repeat_while_running(cudaGraph_t trip, const std::int64_t* status) {
+  cudaGraph_t empty = nullptr;
+  if (cudaGraphCreate(&empty, 0) != cudaSuccess) return {};
+  OwnedGraph graph(empty);
+  cudaGraphConditionalHandle condition{};
+  cudaGraph_t body = add_while_node(graph.get(), condition);
+
+  std::array<void*, 2> arguments{&condition, &status};
+  cudaKernelNodeParams test{};
+  test.func = loop_condition_kernel();
+  test.gridDim = test.blockDim = dim3(1);
+  test.kernelParams = arguments.data();
+  cudaGraphNode_t trip_node = nullptr;
+  cudaGraphNode_t test_node = nullptr;
+  if (body == nullptr ||
+      cudaGraphAddChildGraphNode(&trip_node, body, nullptr, 0, trip) != cudaSuccess ||
+      cudaGraphAddKernelNode(&test_node, body, &trip_node, 1, &test) != cudaSuccess) {
+    return {};
+  }
+  return graph;
+}
+
+/// Null on failure.
+cudaGraphExec_t instantiate(const OwnedGraph& graph) {
+  cudaGraphExec_t executable = nullptr;
+  return graph && cudaGraphInstantiate(&executable, graph.get(), 0) == cudaSuccess ? executable
+                                                                                   : nullptr;
+}
+
+/// For tools such as compute-sanitizer, which cannot follow kernels into a WHILE node.
+bool host_drives_loops() {
+  const char* value = ::secure_getenv("LAZYSPARSE_HOST_LOOPS");
+  return value != nullptr && std::string_view(value) == "1";
 }
 
 }  // namespace
@@ -55,15 +99,17 @@ bool capture_trip(cudaGraph_t graph, cudaStream_t stream, const ResidentLoop& lo
 std::unique_ptr<LoopGraph> LoopGraph::capture(cudaStream_t stream, const ResidentLoop& loop,
                                               int iterations_per_trip) {
   auto made = std::make_unique<LoopGraph>();
-  if (cudaGraphCreate(&made->graph_, 0) == cudaSuccess &&
-      capture_trip(made->graph_, stream, loop, iterations_per_trip) &&
-      cudaGraphInstantiate(&made->executable_, made->graph_, 0) == cudaSuccess &&
-      cudaEventCreateWithFlags(&made->finished_, cudaEventDisableTiming) == cudaSuccess) {
-    return made;
+  const OwnedGraph trip = capture_trip(stream, loop, iterations_per_trip);
+  if (trip && !host_drives_loops()) {
+    made->executable_ = instantiate(repeat_while_running(trip.get(), loop.status));
   }
-  made.reset();
-  cudaGetLastError();  // or a later launch would be blamed
-  return nullptr;
+  made->runs_to_the_end_ = made->executable_ != nullptr;
+  if (!made->runs_to_the_end_) made->executable_ = instantiate(trip);
+  const bool usable =
+      made->executable_ != nullptr &&
+      cudaEventCreateWithFlags(&made->finished_, cudaEventDisableTiming) == cudaSuccess;
+  cudaGetLastError();  // or a later launch would be blamed for what failed here
+  return usable ? std::move(made) : nullptr;
 }
 
 LoopGraph::~LoopGraph() {
@@ -73,7 +119,6 @@ LoopGraph::~LoopGraph() {
     cudaEventDestroy(finished_);
   }
   if (executable_ != nullptr) cudaGraphExecDestroy(executable_);
-  if (graph_ != nullptr) cudaGraphDestroy(graph_);
 }
 
 void LoopGraph::launch(Gpu& gpu) {

@@ -1,4 +1,4 @@
-// A resident loop as a CUDA graph: one WHILE node around some iterations.
+// Some iterations of a resident loop as a CUDA graph, inside a WHILE node where that works.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@ namespace lazysparse::detail::cuda {
 
 class LoopGraph {
  public:
-  /// Null if the iterations, an even number, cannot be captured or cannot be in a WHILE node.
+  /// Null if the iterations, an even number, cannot be captured.
   [[nodiscard]] static std::unique_ptr<LoopGraph> capture(cudaStream_t stream,
                                                           const ResidentLoop& loop,
                                                           int iterations_per_trip);
@@ -20,11 +20,13 @@ class LoopGraph {
   ~LoopGraph();
 
   void launch(Gpu& gpu);
+  /// Otherwise a launch is a single trip.
+  [[nodiscard]] bool runs_to_the_end() const { return runs_to_the_end_; }
 
  private:
-  cudaGraph_t graph_ = nullptr;
   cudaGraphExec_t executable_ = nullptr;
   cudaEvent_t finished_ = nullptr;
+  bool runs_to_the_end_ = false;
 };
 
 }  // namespace lazysparse::detail::cuda

@@ -20,7 +20,7 @@ constexpr std::int64_t most_iterations_without_graph = 4;
 /// the graph slower to build, and on average half of the last trip is wasted.
 int iterations_per_trip(const ResidentLoop& loop) {
   constexpr std::int64_t most_launches = 64;
-  constexpr std::int64_t most_rows = std::int64_t{32} << 20;
+  constexpr std::int64_t most_rows = std::int64_t{96} << 20;
   const std::int64_t launches = std::max(loop.launches, 1);
   const std::int64_t fitting = std::min(
       {most_launches / launches, most_rows / launches / std::max<std::int64_t>(loop.rows, 1),
@@ -32,13 +32,11 @@ void queue_iterations(const ResidentLoop& loop, std::int64_t count) {
   for (std::int64_t k = 0; k < count; ++k) loop.iterate(static_cast<int>(k % 2));
 }
 
-void run_from_host(Gpu& gpu, const ResidentLoop& loop) {
-  const int batch = iterations_per_trip(loop);
+/// Waits.
+bool is_over(Gpu& gpu, const ResidentLoop& loop) {
   std::array<LoopStatus, 2> status{};
-  do {
-    queue_iterations(loop, batch);
-    gpu.download(status.data(), loop.status, sizeof(status));
-  } while (status[0] == LoopStatus::running && status[1] == LoopStatus::running);
+  gpu.download(status.data(), loop.status, sizeof(status));
+  return status[0] != LoopStatus::running || status[1] != LoopStatus::running;
 }
 
 }  // namespace
@@ -57,12 +55,16 @@ void LoopRunner::run(Gpu& gpu, const ResidentLoop& loop) {
     known_.push_front(
         {loop.identity, LoopGraph::capture(gpu.stream(), loop, iterations_per_trip(loop))});
   }
-  if (LoopGraph* graph = known_.front().graph.get()) {
-    graph->launch(gpu);
-    ++graph_launches_;
-  } else {
-    run_from_host(gpu, loop);
-  }
+  LoopGraph* graph = known_.front().graph.get();
+  do {
+    if (graph == nullptr) {
+      queue_iterations(loop, iterations_per_trip(loop));
+    } else {
+      graph->launch(gpu);
+      ++graph_launches_;
+      if (graph->runs_to_the_end()) return;
+    }
+  } while (!is_over(gpu, loop));
 }
 
 }  // namespace lazysparse::detail::cuda

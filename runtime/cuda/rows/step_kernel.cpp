@@ -12,7 +12,18 @@ namespace {
 /// What every device gives a block unasked, less what the reductions use.
 constexpr int register_file_bytes = 47 << 10;
 constexpr int first_overlapping_architecture = 90;
-constexpr int fewest_block_threads = 128;
+constexpr int fewest_block_threads = 256;
+
+long long divide_up(long long a, long long b) { return (a + b - 1) / b; }
+
+/// A step of few rows takes as long as its busiest multiprocessor, so all get equally many.
+int block_threads(long long rows, int multiprocessors, int most_threads) {
+  const long long share = divide_up(rows, multiprocessors);
+  if (share > 2 * most_threads) return most_threads;
+  const long long threads = share > most_threads ? divide_up(share, 2) : share;
+  const int whole_warps = static_cast<int>(divide_up(threads, warp_lanes)) * warp_lanes;
+  return std::min(std::max(whole_warps, fewest_block_threads), most_threads);
+}
 
 }  // namespace
 
@@ -39,12 +50,8 @@ StepKernel::StepKernel(Gpu& gpu, std::span<const Instruction> instructions, cons
 
 void StepKernel::launch(Gpu& gpu, RowTask task, std::span<const RowOperand> operands, int stream) {
   if (!shape_.has_rows) task.rows = 0;
-  // Few rows are done sooner in smaller blocks, on more multiprocessors.
-  int threads = threads_;
-  while (threads > fewest_block_threads && task.rows <= threads / 2 * gpu.multiprocessors()) {
-    threads /= 2;
-  }
-  const long long blocks = std::max((task.rows + threads - 1) / threads, 1LL);
+  const int threads = block_threads(task.rows, gpu.multiprocessors(), threads_);
+  const long long blocks = std::max(divide_up(task.rows, threads), 1LL);
   if (blocks <= most_blocks_) task.backwards = false;
 
   RowOperands<most_operands> all_operands;

@@ -90,7 +90,7 @@ TEST_CASE("a resident loop stops after exactly the right iteration" * needs_gpu(
     CountingLoop loop(device, generated, count == 3 ? 400'003 : 1000);
     loop.run_to(count);
     CHECK(loop.is_at(count));
-    CHECK(loop.graph_launches() == 1);
+    if (test::environment("LAZYSPARSE_HOST_LOOPS") != "1") CHECK(loop.graph_launches() == 1);
   }
 }
 
@@ -121,23 +121,25 @@ TEST_CASE("a loop's graph is launched again until others push it out" * needs_gp
   CHECK(loop.is_at(count));
 }
 
-TEST_CASE("a loop that cannot be a graph runs from the host" * needs_gpu()) {
+TEST_CASE("a loop that cannot be captured runs without a graph" * needs_gpu()) {
   TestDevice device;
   CountingLoop loop(device, true, 100);
-  cudaStream_t stream = device.gpu->stream();
-  SUBCASE("a call breaks the capture") {
-    loop.extra_call = [&] { device.gpu->synchronize(); };
-  }
-  SUBCASE("a WHILE node may not hold a call") {
-    loop.extra_call = [&] {
-      device.gpu->check(cudaLaunchHostFunc(
-                            stream, [](void* /*data*/) {}, nullptr),
-                        "cudaLaunchHostFunc");
-    };
-  }
+  loop.extra_call = [&] { device.gpu->synchronize(); };
   loop.run_to(37);
   CHECK(loop.is_at(37));
   CHECK(loop.graph_launches() == 0);
+}
+
+TEST_CASE("a loop that no WHILE node can hold is launched trip by trip" * needs_gpu()) {
+  TestDevice device;
+  CountingLoop loop(device, true, 100);
+  const cudaHostFn_t host_work = [](void* /*data*/) {};
+  loop.extra_call = [&] {
+    device.gpu->check(cudaLaunchHostFunc(device.gpu->stream(), host_work, nullptr), "a host call");
+  };
+  loop.run_to(37);
+  CHECK(loop.is_at(37));
+  CHECK(loop.graph_launches() > 1);
 }
 
 }  // namespace

@@ -45,11 +45,13 @@ std::vector<Example> examples() {
   const auto tall_band = [](int row) { return scattered(row, 5 + row % 5, row / 4, 64); };
   const auto anywhere = [](int row) { return scattered(row, 3 + row % 3, 0, 70'000); };
   const auto uneven = [](int row) { return scattered(row, row % 23 == 3 ? 700 : row % 6, 0, 900); };
+  const auto growing = [](int row) { return scattered(row, row / 8 + row % 3, 0, 500); };
   const auto spanning = [](int last) {
     return [last](int row) { return std::set{row % 2, last}; };
   };
   return {{pattern_of(1001, 1001, stencil), SliceForm::diagonals},
           {pattern_of(1001, 300, tall_band), SliceForm::narrow},
+          {pattern_of(333, 500, growing), SliceForm::narrow},
           {pattern_of(77, 70'000, anywhere), SliceForm::wide},
           {pattern_of(300, 900, uneven), SliceForm::ragged},
           {pattern_of(40, 65'535, spanning(65'534)), SliceForm::narrow},
