@@ -15,13 +15,9 @@ __device__ __forceinline__ void follow_previous_kernel() {
 #endif
 }
 
-/// 0 for `running`, and outside a loop.
-__device__ __forceinline__ long long loop_status(const RowTask& task) {
-  return task.guard == nullptr ? 0 : *task.guard;
-}
-
 /// True if the step belongs to a loop that is over, whose status it then passes on.
-__device__ __forceinline__ bool skips_iteration(const RowTask& task, long long status) {
+__device__ __forceinline__ bool skips_iteration(const RowTask& task) {
+  const long long status = task.guard == nullptr ? 0 : *task.guard;
   if (status == 0) return false;
   if (task.forward != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *task.forward = status;
   return true;

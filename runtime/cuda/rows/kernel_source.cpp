@@ -110,22 +110,23 @@ class KernelText {
       body += fmt::format(
           "#pragma unroll 1\n"
           "for (RowCursor cursor(task); cursor.warp_has_rows(); cursor.advance()) {{\n"
-          "{}/*L*/{}if (cursor.has_row()) {{\n{}}}\n}}\n",
+          "{}{}if (cursor.has_row()) {{\n{}}}\n}}\n",
           row_loads_, row_work_, row_effects_);
     }
     if (shape.has_after) {
       // Without a reduction, an empty part still tells the last block that the others are done.
       body += fmt::format(
-          "/*A*/{}Parts<{}> parts{{{{{}}}, {{{}}}}};\n"
+          "{}Parts<{}> parts{{{{{}}}, {{{}}}}};\n"
           "if (!parts.merge_over_grid(task.mailbox)) return;\n{}",
           after_loads_, std::max(shape.parts, 1), part_kinds_, part_values_, after_);
     }
+    // Room for two blocks lets the assembler spend 64 registers on loads in flight.
     return fmt::format(
         "{}\nnamespace lazysparse::detail::cuda {{\nusing namespace math;\n"
         "extern \"C\" __global__ void __launch_bounds__({}, 2)\n"
         "{}(const RowTask task, const RowOperands<{}> operands) {{\n"
-        "follow_previous_kernel();\nconst long long status = loop_status(task);\n"
-        "if (skips_iteration(task, status)) return;\n{}}}\n}}\n",
+        "follow_previous_kernel();\n"
+        "if (skips_iteration(task)) return;\n{}}}\n}}\n",
         embedded_kernel_headers, generated_block_threads, generated_kernel_name, operands_, body);
   }
 

@@ -88,7 +88,7 @@ cudaGraphExec_t instantiate(const OwnedGraph& graph) {
                                                                                    : nullptr;
 }
 
-/// For tools such as compute-sanitizer, which cannot follow kernels into a WHILE node.
+/// For compute-sanitizer, which faults on any WHILE node while other processes share the GPU.
 bool host_drives_loops() {
   const char* value = ::secure_getenv("LAZYSPARSE_HOST_LOOPS");
   return value != nullptr && std::string_view(value) == "1";

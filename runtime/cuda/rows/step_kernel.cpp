@@ -19,7 +19,7 @@ long long divide_up(long long a, long long b) { return (a + b - 1) / b; }
 /// A step of few rows takes as long as its busiest multiprocessor, so all get equally many.
 int block_threads(long long rows, int multiprocessors, int most_threads) {
   const long long share = divide_up(rows, multiprocessors);
-  if (share > 2 * most_threads) return most_threads;
+  if (share > 2LL * most_threads) return most_threads;
   const long long threads = share > most_threads ? divide_up(share, 2) : share;
   const int whole_warps = static_cast<int>(divide_up(threads, warp_lanes)) * warp_lanes;
   return std::min(std::max(whole_warps, fewest_block_threads), most_threads);
