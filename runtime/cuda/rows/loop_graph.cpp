@@ -66,7 +66,7 @@ OwnedGraph repeat_while_running(cudaGraph_t trip, const std::int64_t* status) {
   cudaGraphConditionalHandle condition{};
   cudaGraph_t body = add_while_node(graph.get(), condition);
 
-  std::array<void*, 2> arguments{&condition, &status};
+  std::array<void*, 2> arguments{&condition, static_cast<void*>(&status)};
   cudaKernelNodeParams test{};
   test.func = loop_condition_kernel();
   test.gridDim = test.blockDim = dim3(1);

@@ -98,7 +98,7 @@ inline StepWriter every_reduction(Element type) {
 /// Reads a pattern, values, x, a layout and packed values. Stores the packed product, and then that
 /// over CSR: whole, without the values, without x, and without either.
 inline StepWriter every_product(Element type) {
-  constexpr int none = Instruction::none;
+  constexpr int none = Instruction::none;  // NOLINT(bugprone-signed-char-misuse): a number
   StepWriter step;
   step.add(Code::packed_product, type, {}, {3, 4, 2});
   for (const int x : {2, none}) {
