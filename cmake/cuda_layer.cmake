@@ -35,7 +35,7 @@ target_compile_definitions(lazysparse_cuda_headers INTERFACE
   LAZYSPARSE_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS runtime/cuda/*.cpp runtime/cuda/*.cu)
-lazysparse_add_layer(lazysparse_cuda ${cuda_sources})
+lazysparse_add_layer(lazysparse_cuda -O1 ${cuda_sources})
 target_link_libraries(lazysparse_cuda PRIVATE lazysparse_cuda_headers)
 
 set_property(SOURCE runtime/context.cpp APPEND PROPERTY COMPILE_DEFINITIONS LAZYSPARSE_WITH_CUDA)

@@ -11,26 +11,38 @@ find_package(Threads REQUIRED)
 set(LAZYSPARSE_OBJECTS "")
 set(LAZYSPARSE_LINK_LIBRARIES fmt::fmt OpenMP::OpenMP_CXX Threads::Threads ${CMAKE_DL_LIBS})
 
-function(lazysparse_add_layer target)
-  if(NOT ARGN)
-    file(CONFIGURE OUTPUT ${target}_empty.cpp CONTENT "")
-    set(ARGN ${PROJECT_BINARY_DIR}/${target}_empty.cpp)
-  endif()
+# Only a layer that loops over data is worth the time of full optimisation.
+function(lazysparse_add_layer target optimisation)
   add_library(${target} OBJECT ${ARGN})
   lazysparse_set_compile_options(${target})
+  lazysparse_join_folders(${target})
+  target_compile_options(${target} PRIVATE
+    $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<CONFIG:Debug>>>:${optimisation}>)
   target_link_libraries(${target} PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
   set(LAZYSPARSE_OBJECTS ${LAZYSPARSE_OBJECTS} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
 
 file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
-lazysparse_add_layer(lazysparse_compiler ${compiler_sources})
+lazysparse_add_layer(lazysparse_compiler -O1 ${compiler_sources})
 
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} runtime/*.cpp)
-list(FILTER runtime_sources EXCLUDE REGEX "^runtime/(cuda|text)/")
-lazysparse_add_layer(lazysparse_runtime ${runtime_sources})
-target_link_libraries(lazysparse_runtime PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
-# Eigen's own threads would ignore the count that a context was given.
-target_compile_definitions(lazysparse_runtime PRIVATE EIGEN_DONT_PARALLELIZE)
+file(GLOB runtime_sources CONFIGURE_DEPENDS
+  runtime/*.cpp runtime/execution/*.cpp runtime/io/*.cpp runtime/language/*.cpp runtime/memory/*.cpp)
+lazysparse_add_layer(lazysparse_runtime -O2 ${runtime_sources})
+
+file(GLOB_RECURSE solver_sources CONFIGURE_DEPENDS runtime/solvers/*.cpp)
+file(GLOB host_solver_sources CONFIGURE_DEPENDS runtime/solvers/host/*.cpp)
+list(REMOVE_ITEM solver_sources ${host_solver_sources})
+lazysparse_add_layer(lazysparse_solvers -O1 ${solver_sources})
+lazysparse_add_layer(lazysparse_host_solvers -O2 ${host_solver_sources})
+
+file(GLOB_RECURSE cpu_sources CONFIGURE_DEPENDS runtime/cpu/*.cpp)
+lazysparse_add_layer(lazysparse_cpu -O3 ${cpu_sources})
+
+foreach(layer IN ITEMS lazysparse_cpu lazysparse_host_solvers)
+  target_link_libraries(${layer} PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+  # Eigen's own threads would ignore the count that a context was given.
+  target_compile_definitions(${layer} PRIVATE EIGEN_DONT_PARALLELIZE)
+endforeach()
 
 if(LAZYSPARSE_WITH_CUDA)
   include(${CMAKE_CURRENT_LIST_DIR}/cuda_layer.cmake)

@@ -19,7 +19,7 @@ struct Digest {
   }
   void add(std::string_view text) {
     add(text.size());
-    for (const char c : text) add(c);
+    for (const char c : text) add(static_cast<unsigned char>(c));
   }
 
   friend bool operator==(const Digest&, const Digest&) = default;

@@ -35,6 +35,9 @@ constexpr Element index_element(std::int64_t largest) {
   return largest <= narrow_index_limit ? Element::i32 : Element::i64;
 }
 
+/// An int32 is only a way to store an index.
+constexpr Element register_element(Element e) { return e == Element::i32 ? Element::i64 : e; }
+
 constexpr bool is_comparison(Function f) { return f >= Function::less && f <= Function::not_equal; }
 
 /// What `function` gives for arguments of type `argument`.

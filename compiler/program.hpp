@@ -3,7 +3,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "compiler/steps.hpp"
@@ -19,12 +20,11 @@ enum class SlotKind : unsigned char { scalar, array, pattern, opaque };
 
 enum class Home : unsigned char {
   input,
-  constant,    // the integer `constant`, passed by value
-  row_number,  // never stored: a fused step knows its row
-  variable,    // a loop binds it
-  owned,       // has an identity and its own memory, so it can be cached or given out
-  scratch,     // at `offset` in its region's workspace
-  fused_away,
+  constant,  // the integer `constant`, passed by value
+  formula,   // index arithmetic on the row's number, which each fused step does for itself
+  variable,  // a loop binds it
+  owned,     // has an identity and its own memory, so it can be cached or given out
+  scratch,   // at `offset` in its region's workspace
 };
 
 struct Slot {
@@ -36,6 +36,7 @@ struct Slot {
   Summary summary = {};
   Home home = Home::owned;
   int region = 0;
+  /// Of a formula: the instructions that it takes.
   std::int64_t constant = 0;
   std::int64_t offset = 0;
   bool on_host = false;
@@ -66,6 +67,8 @@ struct Step {
   std::vector<SlotId> releases = {};
   /// Stands for the step in the cache, whichever program it is in.
   Digest signature = {};
+
+  [[nodiscard]] bool is_cached() const { return stage != Stage::apply; }
 };
 
 struct Region {
@@ -82,10 +85,11 @@ struct Region {
 struct Program {
   Target target;
   std::vector<Slot> slots;
-  /// The first is the top level; the others are loop bodies.
+  /// The first is the top level; the others are loop bodies, each after those around it.
   std::vector<Region> regions;
   std::vector<Place> inputs;
   std::vector<Place> outputs;
+  std::unordered_map<SlotId, Compute> formulas;
 
   SlotId add_slot(const Slot& slot) {
     slots.push_back(slot);

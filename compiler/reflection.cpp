@@ -104,9 +104,10 @@ void record_effects(Step& step, const Program& program) {
       if (field.id != no_slot) step.reads.push_back(field.id);
     } else if constexpr (OneOf<Field, Out>) {
       step.writes.push_back(field.id);
-      sizes.push_back(program.slots[field.id].extent.pattern);
+      const Extent& extent = program.slots[field.id].extent;
+      sizes.insert(sizes.end(), {extent.of, extent.times});
     } else if constexpr (OneOf<Field, Extent>) {
-      sizes.push_back(field.pattern);
+      sizes.insert(sizes.end(), {field.of, field.times});
     }
   });
   for (const SlotId pattern : sizes) {
@@ -137,8 +138,8 @@ std::string_view name_of(const Action& action) {
   return std::visit([](const auto& step) { return step.name; }, action);
 }
 
-std::string operands_text(const Action& action,
-                          const std::function<std::string(SlotId)>& slot_name) {
+std::string assignment_text(const Action& action,
+                            const std::function<std::string(SlotId)>& slot_name) {
   std::string written;
   std::string read;
   for_each_field(action, [&]<class Field>(const char*, const Field& field) {
@@ -147,7 +148,7 @@ std::string operands_text(const Action& action,
       if (field.id != no_slot) list += (list.empty() ? "" : ", ") + slot_name(field.id);
     }
   });
-  return written + " <- " + read;
+  return written + " = " + std::string(name_of(action)) + "(" + read + ")";
 }
 
 }  // namespace lazysparse::detail

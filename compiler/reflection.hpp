@@ -21,8 +21,8 @@ void rename_reads(Step& step, const Program& program, const std::function<SlotId
 
 [[nodiscard]] std::string_view name_of(const Action& action);
 
-/// Such as "%7 <- A.pattern, A, b".
-[[nodiscard]] std::string operands_text(const Action& action,
-                                        const std::function<std::string(SlotId)>& slot_name);
+/// Such as "%7 = spmm(A.pattern, A, X)".
+[[nodiscard]] std::string assignment_text(const Action& action,
+                                          const std::function<std::string(SlotId)>& slot_name);
 
 }  // namespace lazysparse::detail

@@ -26,12 +26,15 @@ struct Out {
 using Ins = std::vector<In>;
 using Outs = std::vector<Out>;
 
-/// A length: `count`, or the entries of a pattern that is not made yet, which `count` estimates.
+/// A length: `count`, or the size of a slot that is not made yet, which `count` estimates. The size
+/// of a pattern is its entries.
 struct Extent {
   std::int64_t count = 1;
-  SlotId pattern = no_slot;
+  SlotId of = no_slot;
+  /// A second such slot, whose size multiplies the first.
+  SlotId times = no_slot;
 
-  [[nodiscard]] bool is_known() const { return pattern == no_slot; }
+  [[nodiscard]] bool is_known() const { return of == no_slot; }
   friend bool operator==(const Extent&, const Extent&) = default;
 };
 
@@ -49,13 +52,18 @@ struct Compute {
                            (Reduction, reduction), (Ins, local), (Ins, whole), (Extent, rows));
 };
 
+inline Compute copy_step(SlotId to, SlotId from, const Extent& rows) {
+  return {{to}, Code::map, Function::cast, Reduction::sum, {{from}}, {}, rows};
+}
+
 /// For each row: sparse row products, element-wise work, stores and reductions; scalar work before
 /// and after. Its operands are `reads`, then `writes`.
 struct Fused {
   static constexpr std::string_view name = "fused";
   BOOST_HANA_DEFINE_STRUCT(Fused, (Outs, writes), (Ins, reads),
-                           (std::vector<Instruction>, instructions), (Extent, rows),
-                           (bool, generated));
+                           (std::vector<Instruction>, instructions), (Extent, rows));
+  /// Worth a kernel of its own. No part of the signature, since the results are the same.
+  bool generated = false;
 };
 
 struct Concatenate {
@@ -65,7 +73,7 @@ struct Concatenate {
 
 /// From arrays that are known to be sorted and free of duplicates.
 struct MakePattern {
-  static constexpr std::string_view name = "make pattern";
+  static constexpr std::string_view name = "make_pattern";
   BOOST_HANA_DEFINE_STRUCT(MakePattern, (Out, pattern), (In, offsets), (In, columns));
 };
 
@@ -83,54 +91,54 @@ struct TransposePattern {
 };
 
 struct UnitePatterns {
-  static constexpr std::string_view name = "add patterns";
+  static constexpr std::string_view name = "add_patterns";
   BOOST_HANA_DEFINE_STRUCT(UnitePatterns, (Out, pattern), (In, left), (In, right));
 };
 
 struct MultiplyPatterns {
-  static constexpr std::string_view name = "multiply patterns";
+  static constexpr std::string_view name = "multiply_patterns";
   BOOST_HANA_DEFINE_STRUCT(MultiplyPatterns, (Out, pattern), (In, left), (In, right));
 };
 
 /// Gives a pattern its summary, and the identity of an equal one that the context already knows.
 struct InternPattern {
-  static constexpr std::string_view name = "identify pattern";
+  static constexpr std::string_view name = "identify_pattern";
   BOOST_HANA_DEFINE_STRUCT(InternPattern, (Out, pattern), (In, of));
 };
 
 /// The product's values on `pattern`, which unless `vendor` may be any pattern of that shape.
 struct MultiplyValues {
-  static constexpr std::string_view name = "multiply values";
+  static constexpr std::string_view name = "multiply_values";
   BOOST_HANA_DEFINE_STRUCT(MultiplyValues, (Out, values), (In, pattern), (In, left_pattern),
                            (In, left), (In, right_pattern), (In, right), (bool, vendor));
 };
 
 /// The product of two dense matrices, on `pattern`.
 struct SampleProduct {
-  static constexpr std::string_view name = "sample product";
+  static constexpr std::string_view name = "sample_product";
   BOOST_HANA_DEFINE_STRUCT(SampleProduct, (Out, values), (In, pattern), (In, left), (In, right),
                            (std::int64_t, inner));
 };
 
 /// Inverts square blocks that are stored one after the other.
 struct InvertBlocks {
-  static constexpr std::string_view name = "invert blocks";
+  static constexpr std::string_view name = "invert_blocks";
   BOOST_HANA_DEFINE_STRUCT(InvertBlocks, (Out, inverses), (In, blocks), (std::int64_t, size));
 };
 
 struct LayOutSlices {
-  static constexpr std::string_view name = "lay out slices";
+  static constexpr std::string_view name = "lay_out_slices";
   BOOST_HANA_DEFINE_STRUCT(LayOutSlices, (Out, layout), (In, pattern));
 };
 
 struct PackValues {
-  static constexpr std::string_view name = "pack values";
+  static constexpr std::string_view name = "pack_values";
   BOOST_HANA_DEFINE_STRUCT(PackValues, (Out, packed), (In, layout), (In, pattern), (In, values));
 };
 
 /// The vendor's descriptor and buffer for one pattern. They hold state, so they are not pooled.
 struct PrepareSpmv {
-  static constexpr std::string_view name = "prepare spmv";
+  static constexpr std::string_view name = "prepare_spmv";
   BOOST_HANA_DEFINE_STRUCT(PrepareSpmv, (Out, state),
                            (In, pattern));  // the slot of `state` has the element type
 };
@@ -152,13 +160,13 @@ struct Gemm {
 };
 
 struct AnalyseTriangle {
-  static constexpr std::string_view name = "analyse triangle";
+  static constexpr std::string_view name = "analyse_triangle";
   BOOST_HANA_DEFINE_STRUCT(AnalyseTriangle, (Out, analysis), (In, pattern), (In, values),
                            (bool, lower));
 };
 
 struct SolveTriangle {
-  static constexpr std::string_view name = "solve triangle";
+  static constexpr std::string_view name = "solve_triangle";
   BOOST_HANA_DEFINE_STRUCT(SolveTriangle, (Out, x), (In, analysis), (In, pattern), (In, values),
                            (In, b));
 };
@@ -188,7 +196,7 @@ struct LoopForm {
   SlotId next_status = no_slot;
 };
 
-/// A resident loop takes over `start` and `status`, which nothing else reads.
+/// A resident loop takes over `start`, which nothing else reads.
 struct Loop {
   static constexpr std::string_view name = "loop";
   BOOST_HANA_DEFINE_STRUCT(Loop, (Outs, results), (Ins, start), (In, status), (Ins, captured),
@@ -199,5 +207,10 @@ using Action = std::variant<Compute, Fused, Concatenate, MakePattern, Compress, 
                             UnitePatterns, MultiplyPatterns, InternPattern, MultiplyValues,
                             SampleProduct, InvertBlocks, LayOutSlices, PackValues, PrepareSpmv,
                             Spmv, Spmm, Gemm, AnalyseTriangle, SolveTriangle, Solve, Loop>;
+
+/// Loops and solves can fail, and take long enough to run afresh each time.
+inline bool can_be_cached(const Action& action) {
+  return !std::holds_alternative<Loop>(action) && !std::holds_alternative<Solve>(action);
+}
 
 }  // namespace lazysparse::detail

@@ -8,8 +8,6 @@
 namespace lazysparse::detail {
 namespace {
 
-double real(std::int64_t n) { return static_cast<double>(n); }
-
 /// a + b, at most `limit`, without overflow.
 std::int64_t bounded_sum(std::int64_t a, std::int64_t b, std::int64_t limit) {
   return a > limit - b ? limit : a + b;
@@ -19,13 +17,13 @@ double squares_of_sum(double a, double b) { return std::pow(std::sqrt(a) + std::
 
 /// How much more than even rows the rows weigh: 1 if all are equally long.
 double unevenness(double squares, double entries, std::int64_t count) {
-  return entries > 0 ? std::max(1.0, squares * real(count) / (entries * entries)) : 1.0;
+  return entries > 0 ? std::max(1.0, squares * as_double(count) / (entries * entries)) : 1.0;
 }
 
 void clamp_estimates(Summary& s) {
-  s.entries = std::min(s.entries, real(s.most_entries()));
-  s.row_squares = std::min(s.row_squares, s.entries * real(s.longest_row));
-  s.col_squares = std::min(s.col_squares, s.entries * real(s.longest_col));
+  s.entries = std::min(s.entries, as_double(s.most_entries()));
+  s.row_squares = std::min(s.row_squares, s.entries * as_double(s.longest_row));
+  s.col_squares = std::min(s.col_squares, s.entries * as_double(s.longest_col));
 }
 
 }  // namespace
@@ -48,14 +46,14 @@ Summary even_summary(std::int64_t rows, std::int64_t cols, double entries, std::
             .longest_col = std::min(longest_col, rows),
             .below = std::max<std::int64_t>(rows - 1, 0),
             .above = std::max<std::int64_t>(cols - 1, 0)};
-  s.entries = std::min(entries, real(s.most_entries()));
-  s.row_squares = s.entries * std::max(1.0, s.entries / std::max(1.0, real(rows)));
-  s.col_squares = s.entries * std::max(1.0, s.entries / std::max(1.0, real(cols)));
+  s.entries = std::min(entries, as_double(s.most_entries()));
+  s.row_squares = s.entries * std::max(1.0, s.entries / std::max(1.0, as_double(rows)));
+  s.col_squares = s.entries * std::max(1.0, s.entries / std::max(1.0, as_double(cols)));
   return s;
 }
 
 Summary full_summary(std::int64_t rows, std::int64_t cols) {
-  return even_summary(rows, cols, real(rows) * real(cols), cols, rows);
+  return even_summary(rows, cols, as_double(rows) * as_double(cols), cols, rows);
 }
 
 Summary empty_summary(std::int64_t rows, std::int64_t cols) {
@@ -63,7 +61,7 @@ Summary empty_summary(std::int64_t rows, std::int64_t cols) {
 }
 
 Summary diagonal_summary(std::int64_t size) {
-  Summary s = even_summary(size, size, real(size), 1, 1);
+  Summary s = even_summary(size, size, as_double(size), 1, 1);
   s.exact = true;
   s.below = s.above = 0;
   return s;
@@ -101,8 +99,8 @@ Summary product_summary(const Summary& left, const Summary& right) {
   // Products meet on one entry more often as rows lengthen. The square root fits stencils, and
   // errs on the large side for them; a row of the result is at least as long as one of `right`.
   const double work = product_work(left, right);
-  const double left_length = left.entries / std::max(1.0, real(left.rows));
-  const double right_length = right.entries / std::max(1.0, real(right.rows));
+  const double left_length = left.entries / std::max(1.0, as_double(left.rows));
+  const double right_length = right.entries / std::max(1.0, as_double(right.rows));
   const double overlap = std::sqrt(std::max(1.0, std::min(left_length, right_length)));
 
   Summary s = even_summary(left.rows, right.cols, work / overlap,

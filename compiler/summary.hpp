@@ -38,6 +38,8 @@ Summary product_summary(const Summary& left, const Summary& right);
 /// Multiplications in the sparse product. Exact for a matrix times its own transpose.
 double product_work(const Summary& left, const Summary& right);
 
+inline double as_double(std::int64_t size) { return static_cast<double>(size); }
+
 /// a * b for sizes, which stops at the largest int64.
 std::int64_t saturating_product(std::int64_t a, std::int64_t b);
 

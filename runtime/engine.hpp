@@ -7,6 +7,7 @@
 
 #include "runtime/backend/backend.hpp"
 #include "runtime/execution/artefact_cache.hpp"
+#include "runtime/execution/intern_table.hpp"
 
 namespace lazysparse::detail {
 
@@ -19,11 +20,14 @@ class Engine : public std::enable_shared_from_this<Engine> {
   explicit Engine(Backend device_backend);
   ~Engine();
 
+  /// Drops what only takes memory: all that is cached, except plans.
+  void drop_artefacts();
   void clear_caches();
 
   Backend backend;
   const Target target;
   ArtefactCache artefacts;
+  InternTable interned;
   std::unique_ptr<PlanCache> plans;
   /// The pool and the row kernels keep their own.
   Statistics counts;

@@ -6,8 +6,6 @@
 namespace lazysparse::detail {
 namespace {
 
-double real(std::int64_t n) { return static_cast<double>(n); }
-
 Summary unknown_summary(const Shape& shape, double entries) {
   return even_summary(shape.rows, shape.cols, entries, shape.cols, shape.rows);
 }
@@ -89,17 +87,19 @@ Summary estimate_pattern(const Graph& graph, NodeId id) {
     case Op::stack: return stack_summary(graph, node);
     case Op::band: return band_summary(node, of(0));
     case Op::slice:
-      return part_summary(shape, of(0), real(shape.rows) / std::max(1.0, real(of(0).rows)));
+      return part_summary(shape, of(0),
+                          as_double(shape.rows) / std::max(1.0, as_double(of(0).rows)));
     case Op::kron:
       return even_summary(shape.rows, shape.cols, of(0).entries * of(1).entries,
                           saturating_product(of(0).longest_row, of(1).longest_row),
                           saturating_product(of(0).longest_col, of(1).longest_col));
     case Op::inverse_blocks:
-      return even_summary(shape.rows, shape.cols, real(shape.rows) * real(node.attributes[0]),
-                          node.attributes[0], node.attributes[0]);
+      return even_summary(shape.rows, shape.cols,
+                          as_double(shape.rows) * as_double(node.attributes[0]), node.attributes[0],
+                          node.attributes[0]);
     case Op::sparse: return full_summary(shape.rows, shape.cols);
-    case Op::triplets: return unknown_summary(shape, real(graph[node.inputs[0]].shape.rows));
-    default: return unknown_summary(shape, typical_row * real(shape.rows));
+    case Op::triplets: return unknown_summary(shape, as_double(graph[node.inputs[0]].shape.rows));
+    default: return unknown_summary(shape, typical_row * as_double(shape.rows));
   }
 }
 

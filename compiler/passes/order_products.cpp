@@ -23,15 +23,13 @@ constexpr double gpu_launch_cost = 5e6;
 constexpr double typical_iterations = 200;
 constexpr std::size_t longest_ordered_chain = 12;
 
-double real(std::int64_t n) { return static_cast<double>(n); }
-
 class Orderer {
  public:
   Orderer(const Graph& source, const Target& target)
       : source_(source), target_(target), builder_(source), uses_(source.nodes.size()) {
     for (const GraphNode& node : source.nodes) {
       for (const NodeId input : node.inputs) ++uses_[input];
-      if (node.op == Op::loop) iterations_[node.attributes[0]] = real(node.attributes[1]);
+      if (node.op == Op::loop) iterations_[node.attributes[0]] = as_double(node.attributes[1]);
     }
     for (const NodeId output : source.outputs) ++uses_[output];
   }
@@ -80,7 +78,7 @@ class Orderer {
 
   /// How many vectors meet one value of the matrix.
   [[nodiscard]] double applications(NodeId matrix, NodeId operand) const {
-    double count = real(builder_.shape(operand).cols);
+    double count = as_double(builder_.shape(operand).cols);
     const auto& fixed = graph().facts[matrix].loops;
     for (const std::int64_t loop : graph().facts[operand].loops) {
       if (std::binary_search(fixed.begin(), fixed.end(), loop)) continue;
@@ -92,12 +90,13 @@ class Orderer {
   [[nodiscard]] double stored_bytes(NodeId matrix) const {
     const Shape shape = builder_.shape(matrix);
     const double index = shape.rank == Rank::sparse ? index_bytes : 0;
-    return graph().facts[matrix].summary.entries * (real(size_of(shape.element)) + index);
+    return graph().facts[matrix].summary.entries * (as_double(size_of(shape.element)) + index);
   }
 
   [[nodiscard]] double formed_cost(NodeId matrix) const {
     const Shape shape = builder_.shape(matrix);
-    return stored_bytes(matrix) + real(shape.rows + shape.cols) * real(size_of(shape.element));
+    return stored_bytes(matrix) +
+           as_double(shape.rows + shape.cols) * as_double(size_of(shape.element));
   }
 
   struct Costs {
@@ -109,7 +108,7 @@ class Orderer {
     const GraphNode& node = graph()[matrix];
     const LinearForm form = linear_form(graph(), matrix);
     if (node.op == Op::identity) return {0, 0};
-    if (node.op == Op::diag) return {real(node.shape.rows * size_of(node.shape.element)), 0};
+    if (node.op == Op::diag) return {as_double(node.shape.rows * size_of(node.shape.element)), 0};
     if (form == LinearForm::none) return {formed_cost(matrix), 0};
 
     Costs costs = costs_by_parts(node.inputs[0]);
@@ -132,7 +131,7 @@ class Orderer {
     const Costs parts = costs_by_parts(matrix);
     const double whole = formed_cost(matrix);
     // The rest of memory is for the operands, a packed copy and the product's workspace.
-    const bool fits = 8 * stored_bytes(matrix) <= real(target_.memory_bytes);
+    const bool fits = 8 * stored_bytes(matrix) <= as_double(target_.memory_bytes);
     const bool pays = parts.forming + count * whole < count * parts.applying;
     builder_.decide(fmt::format(
         "{} {}: an application moves ~{} formed and ~{} part by part, and about {:.0f} are "

@@ -24,6 +24,7 @@ class Simplifier {
     if (node.op == Op::product) return product(in[0], in[1]);
     if (node.op == Op::diagonal) return diagonal(in[0], node.attributes[0], node.shape.rows);
     if (node.is(Function::conj)) return conj(in[0]);
+    if (node.op == Op::masked) return masked(in[0], in[1], node.shape);
     if (node.is(Function::multiply) && is_matrix_rank(node.shape.rank) &&
         builder_.shape(in[1]).rank == Rank::scalar) {
       return scale(in[0], in[1]);
@@ -110,6 +111,15 @@ class Simplifier {
       return builder_.add({Op::diag, shape}, {hadamard(a.inputs[0], b.inputs[0])});
     }
     return builder_.add({Op::product, shape}, {left, right});
+  }
+
+  /// The mask must reach a product, so that its other entries are not computed.
+  NodeId masked(NodeId matrix, NodeId mask, const Shape& shape) {
+    if (form(matrix) != LinearForm::scaled || !builder_.is_light(matrix)) {
+      return builder_.add({Op::masked, shape}, {matrix, mask});
+    }
+    return map_through(builder_.node(matrix), shape,
+                       [&](NodeId inner) { return masked(inner, mask, shape); });
   }
 
   NodeId ones(const Shape& shape) {

@@ -4,18 +4,10 @@
 
 #include <string_view>
 
+#include "compiler/print/binding.hpp"
+
 namespace lazysparse::detail {
 namespace {
-
-enum class Binding { logic, comparison, sum, product, prefix };
-
-Binding binding_of(Function function) {
-  if (function == Function::add || function == Function::subtract) return Binding::sum;
-  if (function < Function::less) return Binding::product;
-  return is_comparison(function) ? Binding::comparison : Binding::logic;
-}
-
-Binding tighter(Binding binding) { return static_cast<Binding>(static_cast<int>(binding) + 1); }
 
 class Printer {
  public:

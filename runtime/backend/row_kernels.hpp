@@ -30,7 +30,7 @@ struct RowLaunch {
 };
 
 struct ResidentLoop {
-  /// Iteration k is guarded by status[k % 2] and writes the other, which starts as `running`. So
+  /// Iteration k is guarded by status[k % 2] and writes the other, and both start the same. So
   /// the loop is over, and says why, as soon as either is not `running`.
   std::int64_t* status = nullptr;
   std::int64_t most_iterations = 0;

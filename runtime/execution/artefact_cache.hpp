@@ -3,8 +3,8 @@
 
 #include <cstdint>
 #include <list>
+#include <map>
 #include <memory>
-#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -38,14 +38,16 @@ class ArtefactCache {
   void clear();
 
  private:
+  struct Entry;
+  using Position = std::list<Entry>::iterator;
+  using BySource = std::multimap<std::uint64_t, Position>;
   struct Entry {
     Digest key;
     Digest parameters;
-    std::vector<std::uint64_t> sources;
+    std::vector<BySource::iterator> sources;
     Results results;
     std::int64_t bytes = 0;
   };
-  using Position = std::list<Entry>::iterator;
 
   void erase(Position entry);
 
@@ -54,7 +56,7 @@ class ArtefactCache {
   /// The latest used comes first.
   std::list<Entry> entries_;
   std::unordered_map<Digest, Position, DigestHash> by_key_;
-  std::unordered_multimap<std::uint64_t, Position> by_source_;
+  BySource by_source_;
   std::shared_ptr<Obituaries> obituaries_ = std::make_shared<Obituaries>();
 };
 

@@ -39,7 +39,7 @@ class Contents {
   }
 
   void write_to(const Sink& sink) const {
-    constexpr std::size_t block_size = std::size_t{1} << 16;
+    constexpr std::size_t flush_size = std::size_t{1} << 16;
     const bool coordinate = layout_ == Layout::coordinate;
     fmt::memory_buffer text;
     const fmt::appender out(text);
@@ -52,7 +52,7 @@ class Contents {
         fmt::format_to(out, FMT_COMPILE("{} {} "), row + 1, columns_[k] + 1);
       }
       write_value(out, k);
-      if (text.size() >= block_size) {
+      if (text.size() >= flush_size) {
         sink({text.data(), text.size()});
         text.clear();
       }

@@ -4,6 +4,8 @@
 #include <lazysparse/detail/term.hpp>
 #include <limits>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +23,7 @@ struct IndexFacts {
   bool is_permutation = true;
 };
 
-/// Only `inputs` and `results` change once a node is shared, and only under the graph mutex.
+/// Only `inputs`, `results` and `engine` change once a node is shared, under lock_graph.
 struct Node : Operation {
   static constexpr int closed = std::numeric_limits<int>::max();
 
@@ -44,9 +46,21 @@ struct Node : Operation {
   IndexFacts indices;
   /// Of a matrix built from unsorted or repeated entries: their row and column indices.
   std::vector<NodePtr> origin;
+  /// It stands for a value to come: an argument of compile, or the state of an unfinished loop.
+  bool is_placeholder = false;
   /// Of a sparse placeholder: the pattern that stands in for the one to come.
   Summary expected;
 };
+
+/// Held only to read or change nodes, never while a plan runs.
+[[nodiscard]] std::unique_lock<std::mutex> lock_graph();
+
+/// A constant, an identity or a zero matrix. It never keeps a result, so that it goes on adopting
+/// the context of each expression, and the planner goes on knowing what it is.
+[[nodiscard]] bool is_factory(const Node& node);
+
+/// The value of a scalar that is known on the host.
+[[nodiscard]] std::optional<HostScalar> host_value(const Term& term);
 
 [[nodiscard]] inline const Shape& shape_of(const Term& term) { return term.node()->shape; }
 
@@ -56,6 +70,13 @@ struct Node : Operation {
 
 /// A node that has run.
 [[nodiscard]] Term make_value(std::shared_ptr<Engine> engine, const Shape& shape, Value value);
+
+/// A placeholder of the trace at `depth`.
+[[nodiscard]] Term make_placeholder(const Operation& operation, std::shared_ptr<Engine> engine,
+                                    int depth);
+
+/// Null if the term adopts one.
+[[nodiscard]] std::shared_ptr<Engine> engine_of(const Term& term);
 
 /// The same expression under a new root, so that running one leaves the other lazy.
 [[nodiscard]] Term copy_of_root(const Term& term);

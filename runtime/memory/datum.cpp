@@ -6,7 +6,7 @@
 
 namespace lazysparse::detail {
 namespace {
-std::atomic<std::uint64_t> next_id = 1;
+std::atomic<std::uint64_t> ids = 1;
 }
 
 void Obituaries::add(std::uint64_t id) noexcept {
@@ -22,7 +22,9 @@ std::vector<std::uint64_t> Obituaries::take() {
   return std::exchange(ids_, {});
 }
 
-Datum::Datum() : id_(next_id.fetch_add(1, std::memory_order_relaxed)) {}
+std::uint64_t Datum::next_id() { return ids.load(); }
+
+Datum::Datum() : id_(ids.fetch_add(1, std::memory_order_relaxed)) {}
 
 Datum::~Datum() {
   if (obituaries_) obituaries_->add(id_);

@@ -28,6 +28,8 @@ class Datum {
 
   /// Never used again for another.
   [[nodiscard]] std::uint64_t id() const { return id_; }
+  /// Greater than the id of every datum so far, and no greater than that of any to come.
+  [[nodiscard]] static std::uint64_t next_id();
   /// What keeping it costs.
   [[nodiscard]] virtual std::int64_t bytes() const = 0;
 

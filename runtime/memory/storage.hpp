@@ -53,8 +53,9 @@ struct Pattern final : Datum {
   Element index;
   Buffer offsets;
   Buffer columns;
-  /// Exact once the pattern has been interned, and not set before.
-  Summary summary;
+  /// Set by interning: the one that stands for all equal patterns, and its exact summary.
+  mutable std::weak_ptr<const Pattern> canonical;
+  mutable Summary summary;
 };
 
 /// What only the back end that made it understands: a layout, an analysis, factors.

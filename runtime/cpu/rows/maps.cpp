@@ -61,11 +61,10 @@ constexpr bool is_hot(Function f, Element type) {
 
 template <Function F, class T>
 constexpr BlockFunction plain_version() {
-  using Index = std::int64_t;
   if constexpr (F == Function::where) {
     return map_block<Where, bool, T, T>;
   } else if constexpr (math::argument_count(F) == 3) {
-    return map_block<Draw<F, T>, Index, Index, Index>;
+    return map_block<Draw<F, T>, std::int64_t, std::int64_t, std::int64_t>;
   } else if constexpr (math::argument_count(F) == 2) {
     return map_block<Apply<F>, T, T>;
   } else {

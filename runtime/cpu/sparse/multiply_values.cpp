@@ -24,14 +24,14 @@ class PlaceGuesses {
 };
 
 template <class T, class Indices>
-struct Matrix : Csr<Indices> {
+struct TypedCsr : Csr<Indices> {
   T* values;
 };
 
 /// Adds `factor` times the `terms` of the right matrix to the `row` of the product.
 template <class T, class Indices>
-void scatter_terms(const Matrix<T, Indices>& product, Range row, PlaceGuesses& guesses, T factor,
-                   const Matrix<T, Indices>& right, Range terms) {
+void scatter_terms(const TypedCsr<T, Indices>& product, Range row, PlaceGuesses& guesses, T factor,
+                   const TypedCsr<T, Indices>& right, Range terms) {
   std::int64_t next = row.begin;
   for (std::int64_t k = terms.begin; k < terms.end; ++k) {
     const std::int64_t column = right.columns[k];
@@ -48,8 +48,8 @@ void scatter_terms(const Matrix<T, Indices>& product, Range row, PlaceGuesses& g
 
 /// The same for a row that wants few of the terms.
 template <class T, class Indices>
-void pick_terms(const Matrix<T, Indices>& product, Range row, T factor,
-                const Matrix<T, Indices>& right, Range terms) {
+void pick_terms(const TypedCsr<T, Indices>& product, Range row, T factor,
+                const TypedCsr<T, Indices>& right, Range terms) {
   for (std::int64_t entry = row.begin; entry < row.end; ++entry) {
     const std::int64_t k = position_of(right.columns, terms, product.columns[entry]);
     if (k >= 0) product.values[entry] = add_product(product.values[entry], factor, right.values[k]);
@@ -57,8 +57,8 @@ void pick_terms(const Matrix<T, Indices>& product, Range row, T factor,
 }
 
 template <class T, class Indices>
-void multiply_rows(Matrix<T, Indices> product, Matrix<T, Indices> left, Matrix<T, Indices> right,
-                   Range rows) {
+void multiply_rows(TypedCsr<T, Indices> product, TypedCsr<T, Indices> left,
+                   TypedCsr<T, Indices> right, Range rows) {
   PlaceGuesses guesses;
   for (std::int64_t i = rows.begin; i < rows.end; ++i) {
     const Range row = product.entries_of(i);

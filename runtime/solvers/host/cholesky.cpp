@@ -6,7 +6,7 @@ namespace lazysparse::detail::solvers::host {
 namespace {
 
 template <class T>
-std::optional<Factors> factor(const Matrix& matrix, const Order& order) {
+std::optional<Factors> cholesky_in(const Matrix& matrix, const Order& order) {
   const Eigen::SimplicialLLT<ByColumns<T>, Eigen::Upper, Eigen::NaturalOrdering<Eigen::Index>> llt(
       permuted<T>(matrix, order, order, true));
   if (llt.info() != Eigen::Success) return std::nullopt;
@@ -31,8 +31,8 @@ std::optional<Factors> factor(const Matrix& matrix, const Order& order) {
 }  // namespace
 
 std::optional<Factors> cholesky(const Matrix& matrix, const Order& order) {
-  return matrix.complex ? factor<std::complex<double>>(matrix, order)
-                        : factor<double>(matrix, order);
+  return matrix.complex ? cholesky_in<std::complex<double>>(matrix, order)
+                        : cholesky_in<double>(matrix, order);
 }
 
 }  // namespace lazysparse::detail::solvers::host

@@ -45,7 +45,7 @@ Factors unpack(const Solver& solver, const Order& order) {
 }
 
 template <class T>
-std::optional<Factors> factor(const Matrix& matrix, const Order& order) {
+std::optional<Factors> lu_in(const Matrix& matrix, const Order& order) {
   Order rows(order.size());
   std::iota(rows.begin(), rows.end(), 0);
   const Eigen::SparseLU<ByColumns<T>, KeepOrder> solver(permuted<T>(matrix, rows, order, false));
@@ -61,8 +61,7 @@ std::optional<Factors> factor(const Matrix& matrix, const Order& order) {
 std::optional<Factors> lu(const Matrix& matrix, const Order& order) {
   // A row is empty then, and Eigen would never finish sizing its workspace.
   if (matrix.offsets.back() < matrix.size()) return std::nullopt;
-  return matrix.complex ? factor<std::complex<double>>(matrix, order)
-                        : factor<double>(matrix, order);
+  return matrix.complex ? lu_in<std::complex<double>>(matrix, order) : lu_in<double>(matrix, order);
 }
 
 }  // namespace lazysparse::detail::solvers::host

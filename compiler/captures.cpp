@@ -1,0 +1,34 @@
+#include "compiler/captures.hpp"
+
+#include <set>
+
+#include "compiler/reflection.hpp"
+
+namespace lazysparse::detail {
+
+Ins captures_of(const Program& program, int body) {
+  const Region& region = program.regions[body];
+  std::set<SlotId> read(region.results.begin(), region.results.end());
+  for (const Step& step : region.steps) read.insert(step.reads.begin(), step.reads.end());
+  Ins captured;
+  for (const SlotId id : read) {
+    const Slot& slot = program.slots[id];
+    if (slot.region != body && slot.home != Home::constant && slot.home != Home::formula) {
+      captured.push_back({id});
+    }
+  }
+  return captured;
+}
+
+void record_captures(Program& program) {
+  for (auto region = program.regions.rbegin(); region != program.regions.rend(); ++region) {
+    for (Step& step : region->steps) {
+      auto* loop = std::get_if<Loop>(&step.action);
+      if (loop == nullptr) continue;
+      loop->captured = captures_of(program, loop->form.body);
+      record_effects(step, program);
+    }
+  }
+}
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+
+#include "compiler/print/description.hpp"
+#include "compiler/program.hpp"
+
+namespace lazysparse::detail {
+
+struct SolveDescription {
+  std::vector<std::string> ladder;
+  Description first_attempt;
+};
+
+/// The runtime knows how a system is solved. It is given a name for each of the system's inputs.
+using SolveDescriber =
+    std::function<SolveDescription(const SolveSystem&, const std::vector<std::string>&)>;
+
+[[nodiscard]] Description describe(const Graph& written, const Graph& rewritten,
+                                   const Program& program, const SolveDescriber& describe_solve);
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <lazysparse/errors.hpp>
+#include <string_view>
+
+#include "runtime/engine.hpp"
+
+namespace lazysparse {
+namespace {
+
+thread_local const Context* scoped_context = nullptr;
+
+void check_memory_limit(const std::optional<std::int64_t>& limit) {
+  if (limit && *limit <= 0) {
+    throw InputError(fmt::format("The memory limit is {} bytes, but must be positive.", *limit));
+  }
+}
+
+Context named_context(std::string_view name) {
+  if (name == "cpu") return Context::cpu();
+  if (name == "cuda") return Context::cuda();
+  constexpr std::string_view prefix = "cuda:";
+  if (name.starts_with(prefix)) {
+    int device = 0;
+    const char* end = name.data() + name.size();
+    const auto [rest, error] = std::from_chars(name.data() + prefix.size(), end, device);
+    if (error == std::errc{} && rest == end) return Context::cuda({.device = device});
+  }
+  throw InputError(fmt::format("LAZYSPARSE_DEVICE is '{}'. Use cpu, cuda or cuda:N.", name));
+}
+
+Context default_context() {
+  const char* name = std::getenv("LAZYSPARSE_DEVICE");
+  if (name != nullptr && *name != '\0') return named_context(name);
+  try {
+    return Context::cuda();
+  } catch (const DeviceError&) {
+    return Context::cpu();
+  }
+}
+
+}  // namespace
+
+Context Context::cpu(const CpuOptions& options) {
+  check_memory_limit(options.memory_limit);
+  return Context(std::make_shared<detail::Engine>(detail::cpu::make_backend(options)));
+}
+
+Context Context::cuda(const CudaOptions& options) {
+  check_memory_limit(options.memory_limit);
+#ifdef LAZYSPARSE_WITH_CUDA
+  return Context(std::make_shared<detail::Engine>(detail::cuda::make_backend(options)));
+#else
+  throw DeviceError(
+      "No GPU can be used: this lazysparse was built without CUDA. Build it where the CUDA Toolkit "
+      "is installed, or use the CPU.");
+#endif
+}
+
+Context Context::current() {
+  if (scoped_context != nullptr) return *scoped_context;
+  // Never destroyed, so that static objects can use it until the process ends.
+  static const Context* const fallback = new Context(default_context());
+  return *fallback;
+}
+
+Device Context::device() const { return engine_->target.device; }
+
+std::string Context::name() const {
+  const detail::Queue& queue = *engine_->backend.queue;
+  return fmt::format("{} ({})", queue.location(), queue.hardware());
+}
+
+Statistics Context::statistics() const {
+  const detail::EngineLock lock(*engine_);
+  engine_->artefacts.sweep();
+  Statistics statistics = engine_->counts;
+  engine_->backend.pool->count(statistics);
+  engine_->backend.rows->count(statistics);
+  return statistics;
+}
+
+void Context::synchronize() const {
+  const detail::EngineLock lock(*engine_);
+  engine_->backend.queue->synchronize();
+}
+
+void Context::clear_caches() const {
+  const detail::EngineLock lock(*engine_);
+  engine_->clear_caches();
+}
+
+ContextScope::ContextScope(const Context& context) : context_(context), outer_(scoped_context) {
+  scoped_context = &context_;
+}
+
+ContextScope::~ContextScope() { scoped_context = outer_; }
+
+}  // namespace lazysparse

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/graph.hpp"
+#include "runtime/execution/value.hpp"
+
+namespace lazysparse::detail {
+
+/// A graph with a value for each of its inputs.
+struct BoundGraph {
+  Graph graph;
+  std::vector<Value> values;
+
+  /// Of all that a plan depends on: operations, shapes and patterns, but no values.
+  [[nodiscard]] Digest digest() const {
+    Digest digest;
+    for (const GraphNode& node : graph.nodes) {
+      node.add_to(digest);
+      for (const NodeId input : node.inputs) digest.add(input);
+    }
+    for (const GraphInput& input : graph.inputs) digest.add(2 * input.pattern_id + input.on_host);
+    for (const NodeId output : graph.outputs) digest.add(output);
+    return digest;
+  }
+
+  void bind(std::size_t position, Value value) {
+    GraphInput& input = graph.inputs[position];
+    input.on_host = value.on_host.has_value();
+    if (value.pattern) {
+      input.summary = value.pattern->summary;
+      input.pattern_id = value.pattern->id();
+    }
+    values[position] = std::move(value);
+  }
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,70 @@
+#include "runtime/execution/intern_table.hpp"
+
+#include <algorithm>
+
+namespace lazysparse::detail {
+
+PatternPtr InternTable::intern(const PatternPtr& pattern) {
+  if (PatternPtr canonical = pattern->canonical.lock()) return canonical;
+  const Inspection inspection = backend_.sparse->inspect(*pattern);
+  pattern->summary = inspection.summary;
+  const auto is_equal = [&](const Datum& datum) {
+    const auto* other = dynamic_cast<const Pattern*>(&datum);
+    const auto same = [&](const Buffer& a, const Buffer& b, std::int64_t items) {
+      return backend_.queue->equal(a.data(), b.data(), items * size_of(pattern->index));
+    };
+    return other != nullptr && other->rows == pattern->rows && other->cols == pattern->cols &&
+           other->entries == pattern->entries &&
+           same(other->offsets, pattern->offsets, pattern->rows + 1) &&
+           same(other->columns, pattern->columns, pattern->entries);
+  };
+  Digest digest = inspection.digest;
+  for (const std::int64_t size : {pattern->rows, pattern->cols}) digest.add(size);
+  auto canonical = std::static_pointer_cast<const Pattern>(find_or_add(pattern, digest, is_equal));
+  pattern->canonical = canonical;
+  return canonical;
+}
+
+ArrayPtr InternTable::intern(const ArrayPtr& indices, const Digest& contents) {
+  const ArrayRef& items = indices->items;
+  return std::static_pointer_cast<const Array>(
+      find_or_add(indices, contents, [&](const Datum& datum) {
+        const auto* other = dynamic_cast<const Array*>(&datum);
+        return other != nullptr && other->items.size == items.size &&
+               other->items.element == items.element &&
+               backend_.queue->equal(other->items.data, items.data, items.bytes());
+      }));
+}
+
+DatumPtr InternTable::find_or_add(const DatumPtr& datum, const Digest& digest,
+                                  const std::function<bool(const Datum&)>& is_equal) {
+  for (auto [entry, end] = known_.equal_range(digest); entry != end; ++entry) {
+    if (DatumPtr other = entry->second.lock(); other && is_equal(*other)) {
+      keep(other);
+      return other;
+    }
+  }
+  if (known_.size() >= prune_at_) {
+    std::erase_if(known_, [](const auto& entry) { return entry.second.expired(); });
+    prune_at_ = 2 * known_.size() + 64;
+  }
+  known_.emplace(digest, datum);
+  keep(datum);
+  return datum;
+}
+
+void InternTable::keep(const DatumPtr& datum) {
+  constexpr std::size_t most_kept = 16;
+  std::erase(kept_, datum);
+  kept_.push_front(datum);
+  std::size_t count = 0;
+  for (std::int64_t bytes = 0; count < std::min(kept_.size(), most_kept); ++count) {
+    bytes += kept_[count]->bytes();
+    if (bytes > most_kept_bytes_) break;
+  }
+  kept_.resize(count);
+}
+
+void InternTable::let_go() { kept_.clear(); }
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,39 @@
+// Gives equal patterns, and equal index arrays, one identity: many programs rebuild their matrix at
+// every step, and the work on its pattern should still be done once.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <unordered_map>
+
+#include "compiler/digest.hpp"
+#include "runtime/backend/backend.hpp"
+
+namespace lazysparse::detail {
+
+class InternTable {
+ public:
+  /// The latest few, up to `most_kept_bytes`, outlive their users, in case they are built again.
+  InternTable(const Backend& backend, std::int64_t most_kept_bytes)
+      : backend_(backend), most_kept_bytes_(most_kept_bytes) {}
+
+  /// Waits, unless this very pattern has been here before.
+  [[nodiscard]] PatternPtr intern(const PatternPtr& pattern);
+  [[nodiscard]] ArrayPtr intern(const ArrayPtr& indices, const Digest& contents);
+
+  /// Keeps only what is in use.
+  void let_go();
+
+ private:
+  DatumPtr find_or_add(const DatumPtr& datum, const Digest& digest,
+                       const std::function<bool(const Datum&)>& is_equal);
+  void keep(const DatumPtr& datum);
+
+  const Backend& backend_;
+  std::int64_t most_kept_bytes_;
+  std::unordered_multimap<Digest, std::weak_ptr<const Datum>, DigestHash> known_;
+  std::size_t prune_at_ = 0;
+  std::deque<DatumPtr> kept_;
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,86 @@
+#include "runtime/execution/plan_cache.hpp"
+
+#include <utility>
+
+#include "compiler/pipeline.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+constexpr int runs_before_final_plan = 2;
+constexpr std::size_t most_plans = 1024;
+/// A plan takes a few hundred bytes for each of its slots, so this is some tens of megabytes.
+constexpr std::size_t most_slots = 200'000;
+
+Digest stamp_of(const Value& value) {
+  Digest stamp;
+  if (value.on_host) add_to(stamp, *value.on_host);
+  if (value.values) stamp.add(value.values->id());
+  return stamp;
+}
+
+}  // namespace
+
+Target PlanCache::target_for(const Entry* entry, BoundGraph& bound) const {
+  Target target = target_;
+  target.repeated = target.deterministic;  // the final plan at once, with nothing from history
+  if (target.deterministic || entry == nullptr || entry->runs < runs_before_final_plan) {
+    return target;
+  }
+  target.repeated = true;
+  const Program& program = entry->plan->program;
+  for (std::size_t k = 0; k < bound.values.size(); ++k) {
+    bound.graph.inputs[k].steady = program.target.repeated
+                                       ? program.slots[program.inputs[k].values].steady
+                                       : entry->stamps[k] == stamp_of(bound.values[k]);
+  }
+  return target;
+}
+
+Target PlanCache::next_target(BoundGraph& bound) const {
+  const auto found = by_key_.find(bound.digest());
+  return target_for(found == by_key_.end() ? nullptr : &*found->second, bound);
+}
+
+std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
+  const Digest key = bound.digest();
+  auto found = by_key_.find(key);
+  const Entry* known = found == by_key_.end() ? nullptr : &*found->second;
+  std::shared_ptr<Plan> plan;
+  if (known == nullptr || known->runs == runs_before_final_plan) {
+    const Target target = target_for(known, bound);
+    plan = std::make_shared<Plan>(make_program(rewrite(bound.graph, target), target), rows_);
+    plan->number = ++counts_.plans_built;
+  }
+  if (known == nullptr)
+    found = by_key_.emplace(key, entries_.insert(entries_.begin(), {key})).first;
+  entries_.splice(entries_.begin(), entries_, found->second);
+
+  Entry& entry = entries_.front();
+  if (plan) store(entry, std::move(plan));
+  if (entry.plan->program.target.repeated) {
+    entry.runs = runs_before_final_plan + 1;
+  } else if (++entry.runs == runs_before_final_plan) {
+    for (const Value& value : bound.values) entry.stamps.push_back(stamp_of(value));
+  }
+  return entry.plan;
+}
+
+void PlanCache::store(Entry& entry, std::shared_ptr<const Plan> plan) {
+  if (entry.plan) slots_ -= entry.plan->program.slots.size();
+  slots_ += plan->program.slots.size();
+  entry.plan = std::move(plan);
+  while (entries_.size() > most_plans || (slots_ > most_slots && entries_.size() > 1)) {
+    slots_ -= entries_.back().plan->program.slots.size();
+    by_key_.erase(entries_.back().key);
+    entries_.pop_back();
+  }
+}
+
+void PlanCache::clear() {
+  by_key_.clear();
+  entries_.clear();
+  slots_ = 0;
+}
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,46 @@
+// Plans by graph. The first two runs of a graph take a plan that is quick to start. The third takes
+// its final one, which spends on packed copies and generated kernels what repeating wins back.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <unordered_map>
+
+#include "runtime/execution/bound_graph.hpp"
+#include "runtime/execution/plan.hpp"
+
+namespace lazysparse::detail {
+
+class PlanCache {
+ public:
+  PlanCache(const Target& target, RowKernels& rows, Statistics& counts)
+      : target_(target), rows_(rows), counts_(counts) {}
+
+  /// Counts as a run.
+  [[nodiscard]] std::shared_ptr<const Plan> plan_for(BoundGraph& bound);
+  /// What the next run is planned for. Marks the inputs that it takes to be steady.
+  [[nodiscard]] Target next_target(BoundGraph& bound) const;
+  void clear();
+
+ private:
+  struct Entry {
+    Digest key;
+    std::shared_ptr<const Plan> plan = {};
+    int runs = 0;
+    /// Of the values in the latest run before the final plan.
+    std::vector<Digest> stamps = {};
+  };
+
+  Target target_for(const Entry* entry, BoundGraph& bound) const;
+  void store(Entry& entry, std::shared_ptr<const Plan> plan);
+
+  Target target_;
+  RowKernels& rows_;
+  Statistics& counts_;
+  /// The latest used comes first.
+  std::list<Entry> entries_;
+  std::unordered_map<Digest, std::list<Entry>::iterator, DigestHash> by_key_;
+  std::size_t slots_ = 0;
+};
+
+}  // namespace lazysparse::detail

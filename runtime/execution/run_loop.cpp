@@ -1,0 +1,137 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <lazysparse/solve_report.hpp>
+
+#include "runtime/execution/run.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+void throw_if_failed(LoopStatus status, const LoopForm& form) {
+  if (!form.can_fail) return;
+  if (status == LoopStatus::not_a_number) {
+    throw SolveError(
+        "iterate: the condition compares a NaN. Look for a division of zero by zero, or for an "
+        "iteration that diverges.");
+  }
+  if (status == LoopStatus::at_limit) {
+    throw SolveError(fmt::format(
+        "iterate: the condition still holds after {} iterations. Raise max_iterations, or set "
+        "stop_at_limit to accept the state there.",
+        form.most_iterations));
+  }
+}
+
+void run_from_host(Run& run, const Loop& loop) {
+  Frame& frame = run.frame;
+  const LoopForm& form = loop.form;
+  const auto read_status = [&](SlotId id) {
+    auto status = LoopStatus::running;
+    run.engine.backend.queue->download(&status, frame[id].data, sizeof status);
+    return status;
+  };
+  LoopStatus status = read_status(loop.status.id);
+  while (status == LoopStatus::running) {
+    run.engine.artefacts.sweep();
+    run_region(run, form.body);
+    status = read_status(form.next_status);
+    std::vector<Binding> next;
+    next.reserve(form.next.size());
+    for (const SlotId id : form.next) next.push_back(frame[id]);
+    for (const Step& step : run.plan.program.regions[form.body].steps) {
+      for (const SlotId id : step.writes) frame[id] = {};
+    }
+    for (std::size_t k = 0; k < next.size(); ++k) frame[form.variables[k]] = std::move(next[k]);
+  }
+  throw_if_failed(status, form);
+}
+
+/// By addresses, not identities, where it can: new values in recycled memory need no new graph.
+void add_arguments(Digest& digest, Run& run, SlotId id) {
+  const RowOperand operand = run.frame.operand(id);
+  const SlotKind kind = run.plan.program.slots[id].kind;
+  if (kind == SlotKind::pattern || (kind == SlotKind::opaque && operand.data == nullptr)) {
+    digest.add(run.frame[id].owner->id());
+  }
+  digest.add(reinterpret_cast<std::uintptr_t>(operand.data));
+  digest.add(reinterpret_cast<std::uintptr_t>(operand.offsets));
+  digest.add(operand.size);
+  digest.add(operand.rows);
+  add_to(digest, {operand.value[0], operand.value[1]});
+}
+
+/// Gives every step of the body its memory, since an iteration must not allocate.
+ResidentLoop bind_body(Run& run, const LoopForm& form, std::int64_t* status) {
+  const Region& body = run.plan.program.regions[form.body];
+  ResidentLoop loop{status, form.most_iterations, static_cast<int>(body.steps.size()), 0, {}, {}};
+  loop.identity.add(run.plan.number);
+  loop.identity.add(form.body);
+  run.frame[form.next_status] = {nullptr, status, 1};
+  for (const Step& step : body.steps) {
+    if (const auto* joined = std::get_if<Concatenate>(&step.action)) {
+      run.frame.output(joined->result, run.frame.total_size(joined->parts));
+    }
+    for (const SlotId id : step.writes) run.frame.output({id});
+    for (const auto* ids : {&step.reads, &step.writes}) {
+      for (const SlotId id : *ids) add_arguments(loop.identity, run, id);
+    }
+    if (const auto* fused = std::get_if<Fused>(&step.action)) {
+      loop.rows = std::max(loop.rows, run.frame.size(fused->rows));
+    }
+  }
+  return loop;
+}
+
+void run_resident(Run& run, const Loop& loop) {
+  const LoopForm& form = loop.form;
+  const Region& body = run.plan.program.regions[form.body];
+  const Backend& backend = run.engine.backend;
+  std::array<LoopStatus, 2> statuses{};
+  const Buffer status_buffer = backend.pool->allocate(sizeof statuses);
+  auto* status = status_buffer.data<std::int64_t>();
+  for (const int cell : {0, 1}) {
+    backend.queue->copy(status + cell, run.frame[loop.status.id].data, sizeof *status);
+  }
+
+  const Buffer workspace = run.frame.open_workspace(body);
+  ResidentLoop resident = bind_body(run, form, status);
+  resident.iterate = [&](int parity) {
+    std::int64_t* next = status + 1 - parity;
+    run.frame[form.next_status].data = next;
+    for (std::size_t k = 0; k < body.steps.size(); ++k) {
+      const bool forwards = std::ranges::count(body.steps[k].writes, form.next_status) > 0;
+      run_step(run, form.body, k, {{}, 0, 0, status + parity, forwards ? next : nullptr});
+    }
+  };
+  backend.rows->run_loop(resident);
+  for (const Step& step : body.steps) {
+    for (const SlotId id : step.writes) {
+      if (run.plan.program.slots[id].home != Home::variable) run.frame[id] = {};
+    }
+  }
+
+  if (!form.can_fail) return;
+  backend.queue->download(statuses.data(), status, sizeof statuses);
+  throw_if_failed(std::max(statuses[0], statuses[1]), form);
+}
+
+}  // namespace
+
+void run_loop(Run& run, const Loop& loop) {
+  const std::vector<SlotId>& variables = loop.form.variables;
+  for (std::size_t k = 0; k < variables.size(); ++k) {
+    run.frame[variables[k]] = run.frame[loop.start[k].id];
+  }
+  if (loop.form.resident) {
+    run_resident(run, loop);
+  } else {
+    run_from_host(run, loop);
+  }
+  for (std::size_t k = 0; k < variables.size(); ++k) {
+    run.frame[loop.results[k].id] = std::exchange(run.frame[variables[k]], {});
+  }
+}
+
+}  // namespace lazysparse::detail

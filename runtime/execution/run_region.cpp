@@ -1,0 +1,118 @@
+// Steps in their order, with the cache, the streams and the lifetimes of memory around them.
+#include <fmt/core.h>
+
+#include <lazysparse/errors.hpp>
+
+#include "compiler/reflection.hpp"
+#include "runtime/execution/run.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+ArtefactKey cache_key(const Step& step, Frame& frame) {
+  ArtefactKey key{step.signature};
+  for (const SlotId id : step.reads) {
+    const Binding& binding = frame[id];
+    key.recipe.add(binding.owner != nullptr);
+    if (binding.owner) {
+      key.sources.push_back(binding.owner.get());
+    } else {
+      add_to(key.parameters, binding.on_host);
+    }
+  }
+  return key;
+}
+
+void run_or_recall(Run& run, int region, std::size_t index) {
+  const Step& step = run.plan.program.regions[region].steps[index];
+  // An interned pattern may be a source of its own entry, which then would never go.
+  if (!step.is_cached() || std::holds_alternative<InternPattern>(step.action)) {
+    return run_step(run, region, index, {.operands = {}, .stream = step.stream});
+  }
+  const ArtefactKey key = cache_key(step, run.frame);
+  ArtefactCache::Results results = run.engine.artefacts.find(key);
+  if (!results.empty()) {
+    for (std::size_t k = 0; k < results.size(); ++k) run.frame.bind(step.writes[k], results[k]);
+    return;
+  }
+  run_step(run, region, index, {});
+  ++(step.stage == Stage::symbolic ? run.engine.counts.symbolic_runs
+                                   : run.engine.counts.numeric_runs);
+  for (const SlotId id : step.writes) results.push_back(run.frame[id].owner);
+  run.engine.artefacts.insert(key, std::move(results));
+}
+
+// Each stream has one event, with the stream's number. A later record only makes a wait longer.
+void join_streams(Queue& queue, const Region& region) {
+  for (int stream = 1; stream < region.streams; ++stream) {
+    queue.record(stream, stream);
+    queue.wait(0, stream);
+  }
+}
+
+/// The pool follows the main stream, so side streams get their memory before they branch off.
+void fork_streams(Run& run, const Region& region) {
+  if (region.streams == 1) return;
+  for (const Step& step : region.steps) {
+    if (step.stream == 0) continue;
+    for (const SlotId id : step.writes) run.frame.output({id});
+  }
+  Queue& queue = *run.engine.backend.queue;
+  queue.record(0, 0);
+  for (int stream = 1; stream < region.streams; ++stream) queue.wait(stream, 0);
+}
+
+void run_steps(Run& run, int index) {
+  const Region& region = run.plan.program.regions[index];
+  Queue& queue = *run.engine.backend.queue;
+  for (std::size_t k = 0; k < region.steps.size(); ++k) {
+    const Step& step = region.steps[k];
+    for (const int other : step.waits) queue.wait(step.stream, region.steps[other].stream);
+    try {
+      run_or_recall(run, index, k);
+    } catch (const OutOfMemory& error) {
+      if (!can_be_cached(step.action)) throw;  // a step inside it has been named
+      throw OutOfMemory(fmt::format("{} (In the step '{}'.)", error.what(), name_of(step.action)));
+    }
+    if (step.records_event) queue.record(step.stream, step.stream);
+    for (const SlotId id : step.releases) run.frame[id] = {};
+  }
+}
+
+}  // namespace
+
+void run_region(Run& run, int index) {
+  const Region& region = run.plan.program.regions[index];
+  Queue& queue = *run.engine.backend.queue;
+  const Buffer workspace = run.frame.open_workspace(region);
+  fork_streams(run, region);
+  try {
+    run_steps(run, index);
+  } catch (...) {
+    join_streams(queue, region);  // before the memory that they use returns to the pool
+    throw;
+  }
+  join_streams(queue, region);
+
+  std::vector<Binding> results;
+  results.reserve(region.results.size());
+  for (const SlotId id : region.results) results.push_back(run.frame[id]);
+  for (const Step& step : region.steps) {
+    for (const SlotId id : step.writes) run.frame[id] = {};
+  }
+  for (std::size_t k = 0; k < results.size(); ++k) run.frame[region.results[k]] = results[k];
+}
+
+std::vector<Value> execute(Engine& engine, const Plan& plan, const std::vector<Value>& inputs) {
+  const Program& program = plan.program;
+  engine.artefacts.sweep();
+  Run run{engine, plan, Frame(program, *engine.backend.pool)};
+  for (std::size_t k = 0; k < inputs.size(); ++k) run.frame.bind(program.inputs[k], inputs[k]);
+  run_region(run, 0);
+  std::vector<Value> outputs;
+  outputs.reserve(program.outputs.size());
+  for (const Place& place : program.outputs) outputs.push_back(run.frame.value(place));
+  return outputs;
+}
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,27 @@
+#include "runtime/language/checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <lazysparse/errors.hpp>
+
+#include "compiler/print/quantities.hpp"
+
+namespace lazysparse::detail {
+
+Shape checked_shape(std::string_view operation, const Shape& shape) {
+  if (shape.rows < 0 || shape.cols < 0) {
+    throw InputError(fmt::format("{}: a size is negative, in {}.", operation, shape_text(shape)));
+  }
+  const std::int64_t items =
+      shape.rank == Rank::sparse ? 0 : saturating_product(shape.rows, shape.cols);
+  if (std::max({shape.rows, shape.cols, items}) > largest_size) {
+    throw InputError(fmt::format("{}: index overflow: {} is beyond the limit of 2^58.", operation,
+                                 shape_text(shape)));
+  }
+  return shape;
+}
+
+std::string described(const Term& term) { return shape_text(shape_of(term)); }
+
+}  // namespace lazysparse::detail

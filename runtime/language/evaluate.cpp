@@ -1,0 +1,96 @@
+// Running terms: flatten, find the plan, execute it, and only then give the nodes their results.
+#include <utility>
+
+#include "runtime/execution/plan_cache.hpp"
+#include "runtime/execution/run.hpp"
+#include "runtime/language/flatten.hpp"
+#include "runtime/language/internal_terms.hpp"
+#include "runtime/language/trace.hpp"
+#include "runtime/language/transfer.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+void commit(const Terms& roots, const Flattened& flat, const std::shared_ptr<Engine>& engine,
+            const std::vector<Value>& outputs) {
+  std::vector<std::vector<NodePtr>> operands;  // let go after the lock, as that may take long
+  operands.reserve(roots.size() + flat.loops.size());
+  const auto lock = lock_graph();
+  auto next = outputs.begin();
+  const auto give = [&](Node& node, std::size_t count) {
+    const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(count));
+    if (!node.results.empty()) return;  // another thread was quicker
+    node.results.assign(first, next);
+    node.engine = engine;
+    operands.push_back(std::exchange(node.inputs, {}));
+  };
+  for (const Term& root : roots) give(*root.node(), 1);
+  for (const auto& loop : flat.loops) {
+    give(*loop.node, LoopInputs(flat.graph[loop.id].inputs.size()).size);
+  }
+}
+
+void run(const Terms& roots) {
+  for (const Term& root : roots) {
+    if (root.node()->trace_depth != Node::closed) throw_traced_value_escaped();
+  }
+  Flattened flat = flatten(roots);
+  const std::shared_ptr<Engine> engine = flat.engine();
+  for (std::size_t k = 0; k < flat.leaves.size(); ++k) {
+    if (flat.leaves[k]->is_placeholder) throw_traced_value_escaped();
+    if (flat.homes[k] && flat.homes[k] != engine) {
+      flat.bind(k, transfer(flat.values[k], *flat.homes[k], *engine));
+    }
+  }
+
+  std::vector<Value> outputs;
+  if (flat.graph.nodes.size() == flat.leaves.size()) {  // results of a loop that has run
+    for (const NodeId output : flat.graph.outputs) outputs.push_back(flat.values[output]);
+  } else {
+    flat.add_loop_outputs();
+    const EngineLock lock(*engine);
+    outputs = execute(*engine, *engine->plans->plan_for(flat), flat.values);
+  }
+  commit(roots, flat, engine, outputs);
+}
+
+}  // namespace
+
+Term with_result(const Term& term) {
+  bool keeps_none = false;
+  {
+    const auto lock = lock_graph();
+    if (!term.node()->results.empty()) return term;
+    keeps_none = is_factory(*term.node());
+  }
+  Term root = keeps_none ? copy_of_root(term) : term;
+  run({root});
+  return root;
+}
+
+Value value_of(const Term& term) { return with_result(term).node()->results.front(); }
+
+namespace untyped {
+
+void evaluate(const Terms& terms) {
+  Terms pending;
+  {
+    const auto lock = lock_graph();
+    for (const Term& term : terms) {
+      if (term.node()->results.empty() && !is_factory(*term.node())) pending.push_back(term);
+    }
+  }
+  if (!pending.empty()) run(pending);
+}
+
+void assign(const Terms& terms) {
+  if (Trace::depth() == 0) evaluate(terms);
+}
+
+Term assign(const Term& term) {
+  assign(Terms{term});
+  return term;
+}
+
+}  // namespace untyped
+}  // namespace lazysparse::detail

@@ -1,0 +1,139 @@
+#include "runtime/language/flatten.hpp"
+
+#include <unordered_map>
+#include <utility>
+
+#include "compiler/passes/infer_properties.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/language/internal_terms.hpp"
+#include "runtime/language/trace.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+/// The node that holds this one's value, if it has run. The results of a loop share one run.
+const Node* holder_of(const Node& node) {
+  if (!node.results.empty()) return &node;
+  const bool loop_has_run = node.op == Op::loop_result && !node.inputs.front()->results.empty();
+  return loop_has_run ? node.inputs.front().get() : nullptr;
+}
+
+class Flattener {
+ public:
+  Flattened run(const Terms& roots) {
+    for (const Term& root : roots) {
+      if (!result_.engine_of_roots) result_.engine_of_roots = root.node()->engine;
+      result_.graph.outputs.push_back(visit(root.node()));
+    }
+    if (loop_numbers_.size() != loops_seen_) throw_traced_value_escaped();
+    return std::move(result_);
+  }
+
+ private:
+  /// Depth first, with a stack of its own, since a chain may be very long.
+  NodeId visit(const NodePtr& root) {
+    std::vector<std::pair<const NodePtr*, std::size_t>> path{{&root, 0}};
+    while (!path.empty()) {
+      const NodePtr& node = *path.back().first;
+      const std::size_t next = path.back().second++;
+      if (next == 0 && ids_.contains(node.get())) {
+        path.pop_back();
+      } else if (next < node->inputs.size() && holder_of(*node) == nullptr) {
+        path.emplace_back(&node->inputs[next], 0);
+      } else {
+        add(node);
+        path.pop_back();
+      }
+    }
+    return ids_.at(root.get());
+  }
+
+  void add(const NodePtr& node) {
+    Graph& graph = result_.graph;
+    ids_.emplace(node.get(), graph.size());
+    const Node* holder = holder_of(*node);
+    if (holder != nullptr || node->is_placeholder) return add_input(node, holder);
+
+    GraphNode copy{*node, {}};
+    copy.inputs.reserve(node->inputs.size());
+    for (const NodePtr& input : node->inputs) copy.inputs.push_back(ids_.at(input.get()));
+    if (node->op == Op::loop || node->op == Op::loop_variable) {
+      // Numbered afresh, so that the same loop written again is the same graph.
+      const auto number = static_cast<std::int64_t>(loop_numbers_.size());
+      copy.attributes[0] = loop_numbers_.try_emplace(node->attributes[0], number).first->second;
+    }
+    if (node->op == Op::loop) {
+      ++loops_seen_;
+      if (node->trace_depth == Node::closed) result_.loops.push_back({node, graph.size()});
+    }
+    graph.nodes.push_back(std::move(copy));
+  }
+
+  void add_input(const NodePtr& node, const Node* holder) {
+    const std::size_t position = result_.leaves.size();
+    result_.graph.nodes.push_back(
+        {{Op::input, node->shape, {static_cast<std::int64_t>(position)}}, {}});
+    result_.graph.inputs.push_back({node->shape, node->name, node->expected});
+    result_.leaves.push_back(node);
+    result_.homes.push_back(holder != nullptr ? holder->engine : node->engine);
+    result_.values.emplace_back();
+    if (holder != nullptr) {
+      result_.bind(position, holder->results[holder == node.get() ? 0 : node->attributes[0]]);
+    }
+  }
+
+  Flattened result_;
+  std::unordered_map<const Node*, NodeId> ids_;
+  std::unordered_map<std::int64_t, std::int64_t> loop_numbers_;
+  std::size_t loops_seen_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<Engine> Flattened::engine() const {
+  if (engine_of_roots) return engine_of_roots;
+  for (const auto& home : homes) {
+    if (home) return home;
+  }
+  return Access::engine(Context::current());
+}
+
+void Flattened::add_loop_outputs() {
+  for (const ClosedLoop& loop : loops) {
+    const std::size_t size = LoopInputs(graph[loop.id].inputs.size()).size;
+    for (std::size_t k = 0; k < size; ++k) {
+      const Shape shape = graph[graph[loop.id].inputs[LoopInputs::variable(k)]].shape;
+      graph.outputs.push_back(graph.size());
+      graph.nodes.push_back({{Op::loop_result, shape, {static_cast<std::int64_t>(k)}}, {loop.id}});
+    }
+  }
+}
+
+Flattened flatten(const Terms& roots) {
+  const auto lock = lock_graph();
+  return Flattener().run(roots);
+}
+
+Facts facts_of(const Term& term) {
+  const Graph graph = infer_properties(flatten({term}).graph, {});
+  return graph.facts[graph.outputs.front()];
+}
+
+ArtefactKey key_of(const Term& term, bool patterns_only) {
+  const Flattened flat = flatten({term});
+  ArtefactKey key{flat.digest()};
+  key.recipe.add(patterns_only);
+  for (std::size_t k = 0; k < flat.values.size(); ++k) {
+    const Value& value = flat.values[k];
+    const Shape& shape = flat.graph.inputs[k].shape;
+    if (value.pattern) key.sources.push_back(value.pattern.get());
+    const bool is_indices =
+        shape.rank == Rank::vector && register_element(shape.element) == Element::i64;
+    if (patterns_only && !is_indices) continue;
+    if (value.values) key.sources.push_back(value.values.get());
+    if (value.on_host) add_to(key.parameters, *value.on_host);
+  }
+  return key;
+}
+
+}  // namespace lazysparse::detail

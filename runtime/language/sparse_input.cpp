@@ -1,0 +1,204 @@
+// Sparse matrices and Indices from the host. They are checked here, and sorted on the device.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <lazysparse/errors.hpp>
+#include <numeric>
+
+#include "runtime/language/checks.hpp"
+#include "runtime/language/internal_terms.hpp"
+#include "runtime/language/transfer.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+using untyped::SparseFormat;
+
+template <class I>
+constexpr Element index_type = sizeof(I) == 4 ? Element::i32 : Element::i64;
+
+template <class I>
+Term index_term(const std::shared_ptr<Engine>& engine, const std::vector<I>& indices) {
+  const std::int64_t size = std::ssize(indices);
+  return make_value(engine, vector_shape(index_type<I>, size),
+                    {upload_indices(*engine, index_type<I>, indices.data(), size)});
+}
+
+/// Reads index arrays into 0-based ones of type I.
+template <class I>
+class IndexReader {
+ public:
+  IndexReader(std::string_view operation, int base) : operation_(operation), base_(base) {}
+
+  [[nodiscard]] std::vector<I> indices(const IndexArgument& given, std::string_view kind,
+                                       std::int64_t count) const {
+    std::vector<I> result(given.size());
+    for (std::int64_t k = 0; k < given.size(); ++k) {
+      const std::int64_t index = given[k];
+      if (index < base_ || index - base_ >= count) refuse_index(kind, index, k, count);
+      result[k] = static_cast<I>(index - base_);
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::vector<I> offsets(const IndexArgument& given, std::string_view kind,
+                                       std::int64_t count, std::int64_t entries) const {
+    if (given.size() != count + 1) {
+      refuse(fmt::format("{} {}s need {} offsets, but {} were given.", count, kind, count + 1,
+                         given.size()));
+    }
+    if (given[0] != base_) {
+      refuse(fmt::format("the first offset is {}, but the base is {}.{}", given[0], base_,
+                         given[0] == 1 - base_ ? other_base() : ""));
+    }
+    std::vector<I> result(given.size());
+    for (std::int64_t k = 1; k <= count; ++k) {
+      if (given[k] < given[k - 1]) {
+        refuse(fmt::format(
+            "the offsets decrease from {} to {} at position {}. Each says where a {} begins; for "
+            "one index per entry, use from_coo.",
+            given[k - 1], given[k], k, kind));
+      }
+      result[k] = static_cast<I>(given[k] - base_);
+    }
+    if (given[count] - base_ != entries) {
+      refuse(fmt::format("the last offset is {}, but with {} entries it must be {}.", given[count],
+                         entries, entries + base_));
+    }
+    return result;
+  }
+
+  void require_length(const IndexArgument& given, std::string_view kind,
+                      std::int64_t values) const {
+    if (given.size() == values) return;
+    refuse(fmt::format("there are {} {} indices and {} values, but each entry needs one of each.",
+                       given.size(), kind, values));
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw InputError(fmt::format("{}: {}", operation_, cause));
+  }
+  [[nodiscard]] std::string other_base() const {
+    return fmt::format(" If the arrays are {0}-based, pass {{.base = {0}}}.", 1 - base_);
+  }
+  [[noreturn]] void refuse_index(std::string_view kind, std::int64_t index, std::int64_t position,
+                                 std::int64_t count) const {
+    const bool off_by_base = index == (base_ == 0 ? count : 0);
+    refuse(
+        fmt::format("the {0} index {1}, at position {2}, is outside the {3} {0}s, counted from "
+                    "{4}.{5}",
+                    kind, index, position, count, base_, off_by_base ? other_base() : ""));
+  }
+
+  std::string_view operation_;
+  int base_;
+};
+
+template <class I>
+std::vector<I> expanded(const std::vector<I>& offsets) {
+  std::vector<I> indices(offsets.back());
+  for (std::size_t k = 0; k + 1 < offsets.size(); ++k) {
+    std::fill(indices.begin() + offsets[k], indices.begin() + offsets[k + 1], static_cast<I>(k));
+  }
+  return indices;
+}
+
+template <class I>
+std::vector<I> compressed(const std::vector<I>& sorted_rows, std::int64_t count) {
+  std::vector<I> offsets(count + 1);
+  for (const I row : sorted_rows) ++offsets[row + 1];
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  return offsets;
+}
+
+template <class I>
+bool is_canonical(const std::vector<I>& offsets, const std::vector<I>& columns) {
+  for (std::size_t row = 0; row + 1 < offsets.size(); ++row) {
+    const auto end = columns.begin() + offsets[row + 1];
+    if (std::adjacent_find(columns.begin() + offsets[row], end, std::greater_equal{}) != end) {
+      return false;
+    }
+  }
+  return true;
+}
+
+template <class I>
+Term build(std::string_view operation, SparseFormat format, const Shape& shape,
+           const IndexArgument& first, const IndexArgument& second, RawArray values,
+           const InputOptions& options) {
+  const std::shared_ptr<Engine> engine = engine_for(options);
+  const IndexReader<I> read(operation, options.base);
+  std::vector<I> offsets;
+  std::vector<I> rows;
+  std::vector<I> columns;
+  if (format == SparseFormat::csc) {
+    read.require_length(second, "row", values.size);
+    columns = expanded(read.offsets(first, "column", shape.cols, values.size));
+    rows = read.indices(second, "row", shape.rows);
+  } else if (format == SparseFormat::csr) {
+    read.require_length(second, "column", values.size);
+    offsets = read.offsets(first, "row", shape.rows, values.size);
+    columns = read.indices(second, "column", shape.cols);
+  } else {
+    read.require_length(first, "row", values.size);
+    read.require_length(second, "column", values.size);
+    rows = read.indices(first, "row", shape.rows);
+    columns = read.indices(second, "column", shape.cols);
+    // With far more rows than entries, the pool must have its say before the host allocates.
+    const bool is_modest = shape.rows <= 4 * values.size + (1 << 20);
+    if (is_modest && std::ranges::is_sorted(rows)) offsets = compressed(rows, shape.rows);
+  }
+
+  const ArrayPtr entries = upload(*engine, shape.element, values.data, values.size);
+  if (!offsets.empty() && is_canonical(offsets, columns)) {
+    return make_value(engine, shape,
+                      {entries, upload_pattern(*engine, shape.rows, shape.cols, values.size,
+                                               offsets.data(), columns.data())});
+  }
+  if (format == SparseFormat::csr) rows = expanded(offsets);
+  return with_result(
+      make_term({Op::triplets, shape},
+                {index_term(engine, rows), index_term(engine, columns),
+                 make_value(engine, vector_shape(shape.element, values.size), {entries})}));
+}
+
+}  // namespace
+
+namespace untyped {
+
+Term make_sparse(SparseFormat format, Element element, std::int64_t rows, std::int64_t cols,
+                 const IndexArgument& first, const IndexArgument& second, RawArray values,
+                 const InputOptions& options) {
+  constexpr std::array operations{"from_csr", "from_csc", "from_coo"};
+  const std::string_view operation = operations[static_cast<std::size_t>(format)];
+  const Shape shape = checked_shape(operation, {Rank::sparse, element, rows, cols});
+  const bool narrow = index_element(std::max({rows, cols, values.size})) == Element::i32;
+  return (narrow ? build<std::int32_t> : build<std::int64_t>)(operation, format, shape, first,
+                                                              second, values, options);
+}
+
+Term make_indices(const IndexArgument& indices, const InputOptions& options) {
+  const std::shared_ptr<Engine> engine = engine_for(options);
+  IndexFacts facts;
+  std::vector<std::int64_t> wide(indices.size());
+  std::vector<bool> seen(wide.size());
+  for (std::int64_t k = 0; k < indices.size(); ++k) {
+    if (indices[k] < options.base) {
+      throw InputError(fmt::format("Indices: the index {}, at position {}, is below the base {}.",
+                                   indices[k], k, options.base));
+    }
+    const std::int64_t index = wide[k] = indices[k] - options.base;
+    facts.largest = std::max(facts.largest, index);
+    facts.is_permutation = facts.is_permutation && index < indices.size() && !seen[index];
+    if (facts.is_permutation) seen[index] = true;
+  }
+  Term term = index_element(facts.largest) == Element::i64
+                  ? index_term(engine, wide)
+                  : index_term(engine, std::vector<std::int32_t>(wide.begin(), wide.end()));
+  term.node()->indices = facts;
+  return term;
+}
+
+}  // namespace untyped
+}  // namespace lazysparse::detail

@@ -1,0 +1,52 @@
+// What stands behind a Compiled: the graphs of a function, one for each set of shapes.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <mutex>
+
+#include "compiler/graph.hpp"
+#include "runtime/language/node.hpp"
+
+namespace lazysparse::detail {
+
+class TracedFunction {
+ public:
+  explicit TracedFunction(std::function<Terms(const Terms&)> function)
+      : function_(std::move(function)) {}
+
+  /// The function's results, still lazy.
+  [[nodiscard]] Terms apply(const Terms& arguments);
+  /// Those of the latest call, over placeholders: no argument is kept alive.
+  [[nodiscard]] Terms latest();
+
+ private:
+  struct Recording {
+    Digest shapes;
+    /// If the function looked at its arguments' patterns: which they were.
+    std::optional<Digest> patterns;
+    Graph graph;
+    /// For each input of the graph: the position of an argument, or else a captured value.
+    std::vector<std::size_t> positions;
+    Terms captures;
+    /// Data with a lesser id is from before the trace.
+    std::uint64_t began = 0;
+
+    [[nodiscard]] Terms instantiate(const Terms& arguments) const;
+  };
+  using RecordingPtr = std::shared_ptr<const Recording>;
+
+  RecordingPtr find_or_record(const Terms& arguments);
+  Recording record(const Terms& arguments);
+  void restore_captures(Recording& recording) const;
+
+  std::function<Terms(const Terms&)> function_;
+  std::recursive_mutex mutex_;
+  RecordingPtr first_;
+  /// The latest used comes first.
+  std::list<RecordingPtr> recordings_;
+  std::vector<GraphInput> latest_arguments_;
+  std::weak_ptr<Engine> latest_engine_;
+};
+
+}  // namespace lazysparse::detail

@@ -1,0 +1,82 @@
+#include "runtime/language/transfer.hpp"
+
+#include <fmt/core.h>
+
+#include <lazysparse/errors.hpp>
+#include <string_view>
+#include <vector>
+
+namespace lazysparse::detail {
+namespace {
+
+std::vector<std::byte> downloaded(Engine& engine, const void* from, std::int64_t bytes) {
+  std::vector<std::byte> copy(bytes);
+  download(engine, copy.data(), from, bytes);
+  return copy;
+}
+
+void upload_bytes(Engine& engine, void* to, const void* from, std::int64_t bytes) {
+  if (bytes > 0) engine.backend.queue->upload(to, from, bytes);
+}
+
+}  // namespace
+
+ArrayPtr upload(Engine& engine, Element element, const void* items, std::int64_t size) {
+  const EngineLock lock(engine);
+  engine.artefacts.sweep();
+  auto array = std::make_shared<const Array>(*engine.backend.pool, element, size);
+  upload_bytes(engine, array->items.data, items, array->items.bytes());
+  return array;
+}
+
+ArrayPtr upload_indices(Engine& engine, Element element, const void* items, std::int64_t size) {
+  Digest contents;
+  contents.add(std::hash<std::string_view>{}(
+      {static_cast<const char*>(items), static_cast<std::size_t>(size * size_of(element))}));
+  const EngineLock lock(engine);
+  return engine.interned.intern(upload(engine, element, items, size), contents);
+}
+
+PatternPtr upload_pattern(Engine& engine, std::int64_t rows, std::int64_t cols,
+                          std::int64_t entries, const void* offsets, const void* columns) {
+  const EngineLock lock(engine);
+  engine.artefacts.sweep();
+  const auto pattern = std::make_shared<const Pattern>(*engine.backend.pool, rows, cols, entries);
+  upload_bytes(engine, pattern->offsets.data(), offsets, (rows + 1) * size_of(pattern->index));
+  upload_bytes(engine, pattern->columns.data(), columns, entries * size_of(pattern->index));
+  return engine.interned.intern(pattern);
+}
+
+void download(Engine& engine, void* to, const void* from, std::int64_t bytes) {
+  const EngineLock lock(engine);
+  if (bytes > 0) engine.backend.queue->download(to, from, bytes);
+}
+
+Value transfer(const Value& value, Engine& from, Engine& to) {
+  if (&from == &to) return value;
+  Value copy{.on_host = value.on_host};
+  if (value.values) {
+    const ArrayRef& items = value.values->items;
+    const auto bytes = downloaded(from, items.data, items.bytes());
+    const bool is_indices = register_element(items.element) == Element::i64;
+    copy.values =
+        (is_indices ? upload_indices : upload)(to, items.element, bytes.data(), items.size);
+  }
+  if (const PatternPtr& pattern = value.pattern) {
+    const std::int64_t width = size_of(pattern->index);
+    const auto offsets = downloaded(from, pattern->offsets.data(), (pattern->rows + 1) * width);
+    const auto columns = downloaded(from, pattern->columns.data(), pattern->entries * width);
+    copy.pattern = upload_pattern(to, pattern->rows, pattern->cols, pattern->entries,
+                                  offsets.data(), columns.data());
+  }
+  return copy;
+}
+
+std::shared_ptr<Engine> engine_for(const InputOptions& options) {
+  if (options.base != 0 && options.base != 1) {
+    throw InputError(fmt::format("The index base is {}, but must be 0 or 1.", options.base));
+  }
+  return Access::engine(options.context ? *options.context : Context::current());
+}
+
+}  // namespace lazysparse::detail
