@@ -57,8 +57,14 @@ class GpuSparseKernels final : public SparseKernels {
   }
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override {
     if (matrix.pattern.entries == 0) return on_.clear(y);
-    // The one CSR algorithm that cuSPARSE documents as deterministic is not so in CUDA 13.0.
-    if (gpu_->target().deterministic) return repeatable_spmm(*gpu_, y, matrix, x);
+    // The one CSR algorithm that cuSPARSE documents as deterministic is not so in CUDA 13.0. Our
+    // kernel is also up to three times faster, unless long rows unbalance it.
+    const Target target = gpu_->target();
+    const Summary& summary = matrix.pattern.summary;
+    const bool balanced = summary.exact && summary.longest_row <= 256;
+    if (target.deterministic || (balanced && !target.vendor_only)) {
+      return repeatable_spmm(*gpu_, y, matrix, x);
+    }
     run_spmm(cusparse_, y, matrix, x, columns);
   }
   void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override {

@@ -76,7 +76,8 @@ __device__ void multiply_long_row(const Matrix& product, const Matrix& left, con
         const int k = first_at_least(products_through, 0, batch_size, number + 1);
         const std::int64_t source = right_ends[k] - (products_through[k] - number);
         terms[me] = left.values[first + k] * right.values[source];
-        place = find_column(product.columns, begin, end, right.columns[source]);
+        const auto found = find_column(product.columns, begin, end - begin, right.columns[source]);
+        if (found >= 0) place = found;
       }
       place = sort_batch(keys, place * batch_size + me) / batch_size;
       const auto is_mine = [&](int k) {

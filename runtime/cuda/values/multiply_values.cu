@@ -6,14 +6,15 @@ namespace lazysparse::detail::cuda {
 namespace {
 
 constexpr int short_row_threads = 128;
-/// With the largest element type, a block then stays within 48 KiB of shared memory.
-constexpr int most_slots_a_lane = 23;
+/// With the largest elements and indices, a block then stays within 48 KiB of shared memory.
+constexpr int most_slots_a_lane = 15;
 
 /// It depends on sizes alone, so that the same operands always give the same bits.
 struct Sharing {
   Sharing(const Pattern& product, const Pattern& right) {
     const double length = mean_row_length(product);
-    lanes = lanes_for(std::max(std::min(mean_row_length(right), length), length / 16));
+    // Enough lanes to take a row of `right` in two steps, and to hold the row in shared memory.
+    lanes = lanes_for(std::max({2.0, 0.6 * std::min(mean_row_length(right), length), length / 12}));
     // An odd count spreads the teams over the banks of shared memory.
     slots = static_cast<int>(std::min(1.5 * length + 4, 1.0 * most_slots_a_lane * lanes)) | 1;
     limits = {.left = 512, .product = 256 * lanes};
@@ -29,7 +30,8 @@ void launch_short_rows(Gpu& gpu, SparseRef product, SparseRef left, SparseRef ri
                        const Sharing& sharing) {
   using Matrix = MatrixView<T, Indices>;
   Grid grid = covering_grid(product.pattern.rows * sharing.lanes, short_row_threads);
-  grid.shared_bytes = grid.threads / sharing.lanes * sharing.slots * sizeof(T);
+  grid.shared_bytes =
+      grid.threads / sharing.lanes * sharing.slots * (sizeof(T) + sizeof(typename Indices::Index));
   launch(gpu, multiply_short_rows<T, Indices>, grid, Matrix::of(product), Matrix::of(left),
          Matrix::of(right), sharing.limits, sharing.lanes, sharing.slots);
 }

@@ -25,11 +25,17 @@ struct LongRowLimits {
   std::int64_t product;
 };
 
-/// The place of `column` in [begin, end), or `end`.
-template <class Indices, class Index>
-__device__ Index find_column(Indices columns, Index begin, Index end, Index column) {
-  const Index place = first_at_least(columns, begin, end, column);
-  return place < end && columns[place] == column ? place : end;
+/// The place of `column` among `count` sorted ones from `begin` on, or -1. There is at least one.
+/// Every search of one row takes the same steps, so the lanes of a team stay together.
+template <class Columns, class Index>
+__device__ Index find_column(Columns columns, Index begin, Index count, Index column) {
+#pragma unroll 1
+  while (count > 1) {
+    const Index half = count >> 1;
+    if (columns[begin + half] <= column) begin += half;
+    count -= half;
+  }
+  return columns[begin] == column ? begin : -1;
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -16,59 +16,81 @@ struct ScaledRow {
     return {left.values[k], right.offsets[inner], right.offsets[inner + 1]};
   }
 
+  /// Adds this lane's share to the `length` entries from `first` on.
+  template <class Matrix, class Columns>
+  __device__ void add_to(T* sums, Columns columns, Index first, Index length, const Matrix& right,
+                         const Team& team) const {
+    const Index own_length = end - begin;
+    if (own_length <= 4 * length) {
+#pragma unroll 1
+      for (Index j = team.lane; j < own_length; j += team.lanes) {
+        const T value = right.values[begin + j];
+        const Index place = find_column(columns, first, length, right.columns[begin + j]);
+        if (place >= 0) sums[place] = sums[place] + scale * value;
+      }
+      return;
+    }
+    // Little of the product is wanted, such as its diagonal.
+#pragma unroll 1
+    for (Index j = team.lane; j < length; j += team.lanes) {
+      const Index place = find_column(right.columns, begin, own_length, columns[first + j]);
+      if (place >= 0) sums[first + j] = sums[first + j] + scale * right.values[place];
+    }
+  }
+
   T scale;
   Index begin;
   Index end;
 };
 
-/// A team sums in `slots` items of shared memory, or in place if its row is longer.
+/// A team has `slots` sums and columns in shared memory, and works in place if its row is longer.
 template <class T, class Indices>
 __global__ void multiply_short_rows(MatrixView<T, Indices> product, MatrixView<T, Indices> left,
                                     MatrixView<T, Indices> right, LongRowLimits limits, int lanes,
                                     int slots) {
   using Index = typename Indices::Index;
-  extern __shared__ double2 shared_sums[];
-  T* const team_sums = reinterpret_cast<T*>(shared_sums) + threadIdx.x / lanes * slots;
+  extern __shared__ double2 shared[];
+  T* const sums = reinterpret_cast<T*>(shared);
+  auto* const columns = reinterpret_cast<Index*>(sums + blockDim.x / lanes * slots);
+  const Index first_slot = threadIdx.x / lanes * slots;
 
   for (Team team = Team::of(lanes); team.warp_is_below(product.rows); team.advance()) {
-    Index begin = 0, end = 0, k = 0, left_end = 0;
+    Index begin = 0, length = 0, k = 0, left_end = 0;
     if (team.item < product.rows) {
       begin = product.offsets[team.item];
-      end = product.offsets[team.item + 1];
+      length = product.offsets[team.item + 1] - begin;
       k = left.offsets[team.item];
       left_end = left.offsets[team.item + 1];
     }
-    if (begin == end || limits.exceeded_by(left_end - k, end - begin)) end = begin, left_end = k;
-    const int length = static_cast<int>(end - begin);
-    T* const sums = length <= slots ? team_sums : product.values + begin;
-    for (int j = team.lane; j < length; j += lanes) sums[j] = T{};
-
+    if (length == 0 || limits.exceeded_by(left_end - k, length)) length = 0, left_end = k;
     auto next = ScaledRow<T, Index>::of(left, right, k, left_end);
+    const bool fits = length <= slots;
+#pragma unroll 1
+    for (Index j = team.lane; j < length; j += lanes) {
+      if (fits) {
+        sums[first_slot + j] = T{};
+        columns[first_slot + j] = product.columns[begin + j];
+      } else {
+        product.values[begin + j] = T{};
+      }
+    }
     __syncwarp();
+
     while (__any_sync(whole_warp, k < left_end)) {
       const auto row = next;
       if (k < left_end) ++k;
       next = ScaledRow<T, Index>::of(left, right, k, left_end);  // loads while this row is added
-      const Index row_length = row.end - row.begin;
-      if (row_length <= 4 * length) {
-        for (int j = team.lane; j < row_length; j += lanes) {
-          const T value = right.values[row.begin + j];
-          const Index place =
-              find_column(product.columns, begin, end, right.columns[row.begin + j]);
-          if (place != end) sums[place - begin] = sums[place - begin] + row.scale * value;
-        }
-      } else {  // little of the product is wanted, such as its diagonal
-        for (int j = team.lane; j < length; j += lanes) {
-          const Index place =
-              find_column(right.columns, row.begin, row.end, product.columns[begin + j]);
-          if (place != row.end) sums[j] = sums[j] + row.scale * right.values[place];
-        }
+      if (fits) {
+        row.add_to(sums, columns, first_slot, length, right, team);
+      } else {
+        row.add_to(product.values, product.columns, begin, length, right, team);
       }
       __syncwarp();
     }
 
-    if (length <= slots) {
-      for (int j = team.lane; j < length; j += lanes) product.values[begin + j] = sums[j];
+#pragma unroll 1
+    for (Index j = team.lane; fits && j < length; j += lanes) {
+      product.values[begin + j] = sums[first_slot + j];
     }
     __syncwarp();
   }

@@ -57,6 +57,7 @@ TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
   for (const Index columns : {0, 1, 2, 19}) {
     CAPTURE(columns);
     check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
+      pattern.summary = bench->inspect(pattern).summary;  // it decides the kernel
       const Numbers x = whole_numbers(pattern.cols * columns, 2);
       return spmm(bench, bench.matrix(pattern, element, 1), x, columns);
     });
@@ -72,20 +73,33 @@ TEST_CASE("vendor: spmm with over a million columns" * needs_gpu()) {
   });
 }
 
-TEST_CASE("vendor: NaN and Inf reach exactly the rows that use them" * needs_gpu()) {
-  constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  constexpr double inf = std::numeric_limits<double>::infinity();
-  for (const Element element : fields) {
-    check_against_cpu([&](Bench& bench) {
-      const PatternPtr pattern = bench.pattern({{0}, {1}, {2}, {}, {0, 3}, {3}, {3}, {3}}, 4);
-      const SparseRef matrix{*pattern, bench.array({0, 1, 1, 1, 1, nan, inf, 2}, element)};
-      Numbers y = spmv(bench, *bench->prepare_spmv(*pattern, element), matrix, {nan, 1, inf, 1});
-      const Numbers two_columns = spmm(bench, matrix, {1, inf, 1, 0, nan, 1, 1, 1}, 2);
-      y.insert(y.end(), two_columns.begin(), two_columns.end());
-      std::ranges::replace_if(y, std::not_fn(is_finite), Number{-99});
-      return y;
-    });
-  }
+/// With NaN first, where a kernel's idle threads tend to read, and Inf in the middle.
+Numbers tainted_numbers(Index count, unsigned seed) {
+  Numbers items = whole_numbers(count, seed);
+  if (count == 0) return items;
+  items[count / 2] = std::numeric_limits<double>::infinity();
+  items[0] = std::numeric_limits<double>::quiet_NaN();
+  return items;
+}
+
+Numbers comparable(Numbers items) {
+  std::ranges::replace_if(items, std::not_fn(is_finite), Number{0.5});
+  return items;
+}
+
+TEST_CASE("vendor: in spmv, NaN and Inf reach exactly the rows that use them" * needs_gpu()) {
+  check_matrices([](Bench& bench, const Pattern& pattern, Element element) {
+    const SparseRef matrix{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
+    const OpaquePtr state = bench->prepare_spmv(pattern, element);
+    return comparable(spmv(bench, *state, matrix, tainted_numbers(pattern.cols, 2)));
+  });
+}
+
+TEST_CASE("vendor: in spmm, NaN and Inf reach exactly the entries that use them" * needs_gpu()) {
+  check_matrices([](Bench& bench, const Pattern& pattern, Element element) {
+    const SparseRef matrix{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
+    return comparable(spmm(bench, matrix, tainted_numbers(5 * pattern.cols, 2), 5));
+  });
 }
 
 TEST_CASE("vendor: deterministic mode repeats bit for bit" * needs_gpu()) {
@@ -129,6 +143,7 @@ TEST_CASE("vendor: spmv runs in the body of a WHILE node, even the first time" *
     };
     const auto graph = LoopGraph::capture(bench.gpu().stream(), loop, 2);
     REQUIRE(graph != nullptr);
+    CHECK(graph->runs_to_the_end() == (test::environment("LAZYSPARSE_HOST_LOOPS") != "1"));
     graph->launch(bench.gpu());
     CHECK((bench.read(y) == spmv(bench, *state, matrix, x)));
   }
