@@ -12,8 +12,9 @@ function(lazysparse_add_device_test name device)
   # Serial, because each uses every core or the whole GPU.
   set_tests_properties(${name} PROPERTIES
     LABELS ${device} RUN_SERIAL ON SKIP_RETURN_CODE 77 TIMEOUT 900)
+  string(REPLACE simulated cpu real_device ${device})
   set_property(TEST ${name} PROPERTY ENVIRONMENT
-    LAZYSPARSE_DEVICE=${device}
+    LAZYSPARSE_DEVICE=${real_device}
     LAZYSPARSE_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache
     ${test_ENVIRONMENT})
 endfunction()

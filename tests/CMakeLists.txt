@@ -3,14 +3,20 @@ find_package(doctest REQUIRED)
 # Test code is compiled far more often than it is hot.
 function(lazysparse_set_test_options target)
   lazysparse_set_compile_options(${target})
-  target_compile_options(${target} PRIVATE -O0)
+  # Files are compiled joined, where the short names of one would shadow those of another.
+  target_compile_options(${target} PRIVATE -O0 -Wno-shadow)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   target_link_libraries(${target} PRIVATE
     doctest::doctest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 endfunction()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "/context\\.cpp$")
 add_library(test_support OBJECT ${support_sources})
 lazysparse_set_test_options(test_support)
+# The planner's tests have a simulated device in place of this.
+add_library(test_devices OBJECT support/context.cpp)
+lazysparse_set_test_options(test_devices)
 
 # Builds <folder>_tests and registers it for each device. WITH_DATA adds entries for the doctest
 # suite "data", which reads the public matrices in LAZYSPARSE_TEST_DATA.
@@ -18,12 +24,12 @@ function(lazysparse_add_test_program folder)
   cmake_parse_arguments(PARSE_ARGV 1 program "WITH_DATA" "" "LIBRARIES;ENVIRONMENT")
   set(name ${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${name} ${sources})
-  lazysparse_set_test_options(${name})
-  target_link_libraries(${name} PRIVATE test_support ${program_LIBRARIES})
+  add_library(${folder}_cases OBJECT ${sources})
+  lazysparse_set_test_options(${folder}_cases)
+  target_link_libraries(${folder}_cases PRIVATE Boost::headers)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE
+    ${folder}_cases test_support test_devices ${program_LIBRARIES})
 
   foreach(device IN LISTS LAZYSPARSE_TEST_DEVICES)
     lazysparse_add_device_test(${name}.${device} ${device}
@@ -53,17 +59,32 @@ endif()
 
 # These call hidden symbols, so they link the library's objects.
 lazysparse_add_test_program(internal LIBRARIES Boost::headers ${LAZYSPARSE_LINK_LIBRARIES})
-if(TARGET internal_tests)
-  target_sources(internal_tests PRIVATE ${LAZYSPARSE_OBJECTS})
-  set_target_properties(internal_tests PROPERTIES LINKER_LANGUAGE CXX)
+target_sources(internal_tests PRIVATE ${LAZYSPARSE_OBJECTS})
+if(LAZYSPARSE_WITH_CUDA)
   file(GLOB cuda_test_sources CONFIGURE_DEPENDS internal/cuda/*.cpp)
-  if(LAZYSPARSE_WITH_CUDA AND cuda_test_sources)
-    add_library(internal_cuda_tests OBJECT ${cuda_test_sources})
-    lazysparse_set_test_options(internal_cuda_tests)
-    target_link_libraries(internal_cuda_tests PRIVATE Boost::headers lazysparse_cuda_headers)
-    target_link_libraries(internal_tests PRIVATE internal_cuda_tests)
-  endif()
+  add_library(internal_cuda_cases OBJECT ${cuda_test_sources})
+  lazysparse_set_test_options(internal_cuda_cases)
+  target_link_libraries(internal_cuda_cases PRIVATE Boost::headers lazysparse_cuda_headers)
+  target_link_libraries(internal_tests PRIVATE internal_cuda_cases)
 endif()
+
+# The planner's own tests, and the conformance suite on a simulated GPU. Left out there are the
+# cases that make contexts of their own.
+file(GLOB planner_sources CONFIGURE_DEPENDS planner/*.cpp)
+add_executable(planner_tests ${planner_sources} ${LAZYSPARSE_OBJECTS})
+lazysparse_set_test_options(planner_tests)
+target_link_libraries(planner_tests PRIVATE
+  conformance_cases test_support Boost::headers ${LAZYSPARSE_LINK_LIBRARIES})
+lazysparse_add_device_test(planner_tests cpu COMMAND planner_tests --test-suite=planner
+  ENVIRONMENT LAZYSPARSE_PLANS=${CMAKE_CURRENT_SOURCE_DIR}/planner/plans)
+set(on_simulated_device planner_tests --test-suite-exclude=data,planner
+    --source-file-exclude=*contexts_test*,*repeatability_test*)
+lazysparse_add_device_test(conformance_tests.simulated simulated COMMAND ${on_simulated_device})
+lazysparse_add_device_test(conformance_tests.vendor_only.simulated simulated
+  COMMAND ${on_simulated_device} ENVIRONMENT LAZYSPARSE_TEST_MODE=vendor_only)
+lazysparse_add_device_test(conformance_tests.unoptimised.simulated simulated
+  COMMAND planner_tests --source-file=*random_formulas_test*,*algebra_test*,*structure_test*
+  ENVIRONMENT LAZYSPARSE_TEST_MODE=unoptimised)
 
 # One test for each case of misuse.cpp, and one that the file is otherwise valid.
 set(misuse ${CMAKE_CURRENT_SOURCE_DIR}/compile_fail/misuse.cpp)

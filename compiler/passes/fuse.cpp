@@ -35,6 +35,13 @@ void read_from_state(Program& program, Region& region, const std::vector<Group>&
   }
 }
 
+bool is_worth_compiling(const Fused& fused, bool in_loop, const Target& target) {
+  if (!target.is_gpu() || target.vendor_only) return false;
+  // Deterministic mode cannot wait to see what repeats, so it goes by size.
+  constexpr std::int64_t many_rows = 10'000;
+  return in_loop || (target.deterministic ? fused.rows.count >= many_rows : target.repeated);
+}
+
 void fuse_region(Program& program, int index) {
   Region& region = program.regions[index];
   const std::vector<Group> groups = group_steps(program, region);
@@ -48,7 +55,6 @@ void fuse_region(Program& program, int index) {
   }
   for (const SlotId id : region.results) last_reader[id] = groups.size();
 
-  const Target& target = program.target;
   std::vector<Step> steps;
   for (std::size_t g = 0; g < groups.size(); ++g) {
     Step& first = region.steps[groups[g].members.front()];
@@ -64,8 +70,8 @@ void fuse_region(Program& program, int index) {
       return program.slots[id].home == Home::variable || last_reader[id] > g;
     });
     fused.rows = groups[g].rows.value_or(Extent{0});
-    fused.generated = target.is_gpu() && !target.vendor_only && first.stage != Stage::symbolic &&
-                      (index != 0 || target.repeated);
+    fused.generated =
+        first.stage != Stage::symbolic && is_worth_compiling(fused, index != 0, program.target);
     steps.push_back({std::move(fused), first.stage});
     record_effects(steps.back(), program);
   }

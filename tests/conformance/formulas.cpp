@@ -74,12 +74,12 @@ Verdict formula_matches(Reference (*library)(const LibraryOperands<T>&),
   return Verdict();
 }
 
-#define INSTANTIATE(T)                                                         \
+#define INSTANTIATE_FORMULAS(T)                                                \
   template Verdict formula_matches<T>(Reference(*)(const LibraryOperands<T>&), \
                                       Reference(*)(const ReferenceOperands&), double);
-INSTANTIATE(float)
-INSTANTIATE(double)
-INSTANTIATE(std::complex<float>)
-INSTANTIATE(std::complex<double>)
+INSTANTIATE_FORMULAS(float)
+INSTANTIATE_FORMULAS(double)
+INSTANTIATE_FORMULAS(std::complex<float>)
+INSTANTIATE_FORMULAS(std::complex<double>)
 
 }  // namespace lazysparse::test

@@ -13,14 +13,14 @@ using V = Vector<double>;
 
 constexpr Index size = 24;
 
-struct Formula {
+struct StagedFormula {
   const char* text;
   Reference (*library)(const S&, const S&);
   Reference (*reference)(const Reference&, const Reference&);
 };
 
 #define FORMULA(...)                                                           \
-  Formula {                                                                    \
+  StagedFormula {                                                              \
     (#__VA_ARGS__), [](const S& A, const S& B) { return fetch(__VA_ARGS__); }, \
         [](const Reference& A, const Reference& B) { return __VA_ARGS__; }     \
   }
@@ -51,7 +51,7 @@ class Pair {
     B_ = to_sparse<double>(b_);
   }
 
-  void check(const Formula& formula) const {
+  void check(const StagedFormula& formula) const {
     CHECK_MATCHES(formula.library(A_, B_), formula.reference(a_, b_));
   }
 
@@ -68,8 +68,8 @@ class Pair {
   S B_ = to_sparse<double>(b_);
 };
 
-void check_for_each_formula(const std::function<void(const Formula&, Pair&)>& check) {
-  for (const Formula& formula : formulas) {
+void check_for_each_formula(const std::function<void(const StagedFormula&, Pair&)>& check) {
+  for (const StagedFormula& formula : formulas) {
     INFO(std::string(formula.text));
     const InFreshContext context;
     Pair pair;
@@ -89,7 +89,7 @@ void check_nothing_is_set_up(const Statistics& counts) {
 }
 
 TEST_CASE("new values repeat no planning, pattern work or allocation") {
-  check_for_each_formula([](const Formula& formula, Pair& pair) {
+  check_for_each_formula([](const StagedFormula& formula, Pair& pair) {
     const Statistics counts = steady_counts_of([&] {
       pair.set_new_values();
       pair.check(formula);
@@ -100,7 +100,7 @@ TEST_CASE("new values repeat no planning, pattern work or allocation") {
 }
 
 TEST_CASE("a matrix rebuilt with an equal pattern finds the pattern work of the old one") {
-  check_for_each_formula([](const Formula& formula, Pair& pair) {
+  check_for_each_formula([](const StagedFormula& formula, Pair& pair) {
     Statistics latest;
     const Statistics with_rebuilding = steady_counts_of([&] {
       pair.rebuild();
@@ -112,7 +112,7 @@ TEST_CASE("a matrix rebuilt with an equal pattern finds the pattern work of the 
 }
 
 TEST_CASE("unchanged values repeat no numeric work") {
-  check_for_each_formula([](const Formula& formula, Pair& pair) {
+  check_for_each_formula([](const StagedFormula& formula, Pair& pair) {
     const Statistics counts = steady_counts_of([&] { pair.check(formula); });
     check_nothing_is_set_up(counts);
     CHECK(counts.numeric_runs == 0);
@@ -120,7 +120,7 @@ TEST_CASE("unchanged values repeat no numeric work") {
 }
 
 TEST_CASE("clear_caches forgets the work, and not the values") {
-  check_for_each_formula([](const Formula& formula, Pair& pair) {
+  check_for_each_formula([](const StagedFormula& formula, Pair& pair) {
     Context::current().clear_caches();
     const Statistics counts = counts_of([&] { pair.check(formula); });
     CHECK(counts.plans_built > 0);

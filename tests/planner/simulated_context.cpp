@@ -1,0 +1,24 @@
+// In this program, the device under test is the simulated one.
+#include <stdexcept>
+
+#include "tests/planner/simulated_device.hpp"
+#include "tests/support/context.hpp"
+#include "tests/support/environment.hpp"
+
+namespace lazysparse::test {
+
+Context fresh_context(std::optional<std::int64_t> memory_limit) {
+  const std::string mode = environment("LAZYSPARSE_TEST_MODE");
+  detail::Target target;
+  target.memory_bytes = memory_limit.value_or(target.memory_bytes);
+  target.vendor_only = mode == "vendor_only";
+  target.rewrite = mode != "unoptimised";
+  if (!mode.empty() && !target.vendor_only && target.rewrite) {
+    throw std::invalid_argument("LAZYSPARSE_TEST_MODE is '" + mode +
+                                "', not vendor_only or unoptimised.");
+  }
+  static unsigned contexts = 0;
+  return simulated_context(target, ++contexts);
+}
+
+}  // namespace lazysparse::test

@@ -1,0 +1,142 @@
+#include "tests/planner/simulated_device.hpp"
+
+#include "runtime/engine.hpp"
+#include "tests/planner/simulated_queue.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+using detail::ArrayRef;
+using detail::Opaque;
+using detail::OpaquePtr;
+using detail::Pattern;
+using detail::SparseRef;
+
+/// A GPU keeps what a queued kernel needs until that has run. Here the queue is finished first.
+template <class T>
+std::shared_ptr<T> outliving_its_use(std::shared_ptr<T> item,
+                                     std::shared_ptr<SimulatedQueue> queue) {
+  T* address = item.get();
+  return {address, [item = std::move(item), queue = std::move(queue)](T*) mutable {
+            queue->synchronize();
+            item.reset();
+          }};
+}
+
+class QueuedRows final : public detail::RowKernels {
+ public:
+  QueuedRows(std::shared_ptr<SimulatedQueue> queue, std::unique_ptr<RowKernels> host)
+      : queue_(std::move(queue)), host_(std::move(host)) {}
+  ~QueuedRows() override { queue_->synchronize(); }
+
+  std::shared_ptr<detail::RowKernel> prepare(const std::vector<detail::Instruction>& instructions,
+                                             bool generated) override {
+    return outliving_its_use(host_->prepare(instructions, generated), queue_);
+  }
+  void launch(detail::RowKernel& kernel, const detail::RowLaunch& launch) override {
+    const std::vector operands(launch.operands.begin(), launch.operands.end());
+    queue_->enqueue(launch.stream, [this, &kernel, launch, operands] {
+      host_->launch(kernel, {operands, launch.rows, 0, launch.guard, launch.forward});
+    });
+  }
+
+  OpaquePtr lay_out_slices(const Pattern& pattern) override {
+    queue_->synchronize();
+    return outliving_its_use(host_->lay_out_slices(pattern), queue_);
+  }
+  OpaquePtr pack_values(const Opaque& layout, const Pattern& pattern, ArrayRef values) override {
+    queue_->synchronize();
+    return outliving_its_use(host_->pack_values(layout, pattern, values), queue_);
+  }
+
+  /// In trips of several iterations, as a graph does, so that the guards are put to work.
+  void run_loop(const detail::ResidentLoop& loop) override {
+    do {
+      for (const int parity : {0, 1, 0, 1}) loop.iterate(parity);
+      queue_->synchronize();
+    } while (loop.status[0] == 0 && loop.status[1] == 0);
+    ++graph_launches_;
+  }
+  void count(Statistics& statistics) const override { statistics.graph_launches = graph_launches_; }
+
+ private:
+  std::shared_ptr<SimulatedQueue> queue_;
+  std::unique_ptr<RowKernels> host_;
+  std::int64_t graph_launches_ = 0;
+};
+
+/// Each routine runs at once, when the main stream has got to it.
+class QueuedSparse final : public detail::SparseKernels {
+ public:
+  QueuedSparse(std::shared_ptr<SimulatedQueue> queue, std::unique_ptr<SparseKernels> host)
+      : queue_(std::move(queue)), host_(std::move(host)) {}
+
+  detail::Inspection inspect(const Pattern& a) override { return now().inspect(a); }
+  detail::MappedPattern compress(std::int64_t m, std::int64_t n, ArrayRef i, ArrayRef j) override {
+    return now().compress(m, n, i, j);
+  }
+  detail::MappedPattern transpose(const Pattern& a) override { return now().transpose(a); }
+  std::shared_ptr<Pattern> unite(const Pattern& a, const Pattern& b) override {
+    return now().unite(a, b);
+  }
+  std::shared_ptr<Pattern> multiply(const Pattern& a, const Pattern& b) override {
+    return now().multiply(a, b);
+  }
+  void multiply_values(SparseRef c, SparseRef a, SparseRef b, bool vendor) override {
+    now().multiply_values(c, a, b, vendor);
+  }
+  void sample_product(SparseRef c, ArrayRef a, ArrayRef b, std::int64_t inner) override {
+    now().sample_product(c, a, b, inner);
+  }
+  void invert_blocks(ArrayRef inverses, ArrayRef blocks, std::int64_t size) override {
+    now().invert_blocks(inverses, blocks, size);
+  }
+  OpaquePtr prepare_spmv(const Pattern& a, detail::Element element) override {
+    return now().prepare_spmv(a, element);
+  }
+  void spmv(ArrayRef y, const Opaque& state, SparseRef a, ArrayRef x) override {
+    now().spmv(y, state, a, x);
+  }
+  void spmm(ArrayRef y, SparseRef a, ArrayRef x, std::int64_t columns) override {
+    now().spmm(y, a, x, columns);
+  }
+  void gemm(ArrayRef c, ArrayRef a, ArrayRef b, const detail::GemmShape& shape) override {
+    now().gemm(c, a, b, shape);
+  }
+  OpaquePtr analyse_triangle(SparseRef a, bool lower) override {
+    return now().analyse_triangle(a, lower);
+  }
+  void solve_triangle(ArrayRef x, const Opaque& analysis, SparseRef a, ArrayRef b) override {
+    now().solve_triangle(x, analysis, a, b);
+  }
+  std::shared_ptr<const detail::DenseFactors> factor_dense(ArrayRef a, std::int64_t n) override {
+    return now().factor_dense(a, n);
+  }
+  void solve_dense(ArrayRef x, const detail::DenseFactors& factors, ArrayRef b,
+                   std::int64_t columns) override {
+    now().solve_dense(x, factors, b, columns);
+  }
+
+ private:
+  SparseKernels& now() {
+    queue_->synchronize();
+    return *host_;
+  }
+
+  std::shared_ptr<SimulatedQueue> queue_;
+  std::unique_ptr<SparseKernels> host_;
+};
+
+}  // namespace
+
+Context simulated_context(detail::Target target, unsigned seed) {
+  target.device = Device::cuda;
+  detail::Backend host = detail::cpu::make_backend({});
+  const auto queue = std::make_shared<SimulatedQueue>(host.queue, target, seed);
+  return detail::Access::context(std::make_shared<detail::Engine>(
+      detail::Backend{queue, std::make_shared<detail::Pool>(queue),
+                      std::make_unique<QueuedRows>(queue, std::move(host.rows)),
+                      std::make_unique<QueuedSparse>(queue, std::move(host.sparse))}));
+}
+
+}  // namespace lazysparse::test

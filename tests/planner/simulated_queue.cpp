@@ -1,0 +1,70 @@
+#include "tests/planner/simulated_queue.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+namespace lazysparse::test {
+
+void SimulatedQueue::enqueue(int stream, std::function<void()> work) {
+  streams_[stream].push_back({std::move(work), nullptr});
+}
+
+void SimulatedQueue::run_until(const std::function<bool()>& is_done) {
+  while (!is_done()) {
+    // Some tasks of one stream in a row, so that it can get far ahead of the others.
+    auto& stream = streams_[random_() % streams_.size()];
+    for (auto burst = random_() % 8; burst > 0 && !stream.empty(); --burst) {
+      if (stream.front().gate && !*stream.front().gate) break;
+      stream.front().work();
+      stream.pop_front();
+    }
+  }
+}
+
+void SimulatedQueue::synchronize() {
+  run_until([&] { return streams_.front().empty(); });
+}
+
+void* SimulatedQueue::allocate(std::int64_t bytes) {
+  void* block = host_->allocate(bytes);
+  if (block != nullptr) std::memset(block, 0xff, bytes);
+  return block;
+}
+
+void SimulatedQueue::release(void* block) noexcept {
+  run_until([&] { return std::ranges::all_of(streams_, &std::deque<Task>::empty); });
+  host_->release(block);
+}
+
+void SimulatedQueue::upload(void* to, const void* from, std::int64_t bytes) {
+  const auto* first = static_cast<const std::byte*>(from);
+  enqueue(0, [to, staged = std::vector(first, first + bytes)] {
+    std::ranges::copy(staged, static_cast<std::byte*>(to));
+  });
+}
+
+void SimulatedQueue::download(void* to, const void* from, std::int64_t bytes) {
+  synchronize();
+  host_->download(to, from, bytes);
+}
+
+void SimulatedQueue::copy(void* to, const void* from, std::int64_t bytes) {
+  enqueue(0, [=, this] { host_->copy(to, from, bytes); });
+}
+
+bool SimulatedQueue::equal(const void* a, const void* b, std::int64_t bytes) {
+  synchronize();
+  return host_->equal(a, b, bytes);
+}
+
+void SimulatedQueue::record(int stream, int event) {
+  events_[event] = std::make_shared<bool>(false);
+  enqueue(stream, [reached = events_[event]] { *reached = true; });
+}
+
+void SimulatedQueue::wait(int stream, int event) {
+  streams_[stream].push_back({[] {}, events_[event]});
+}
+
+}  // namespace lazysparse::test

@@ -1,0 +1,59 @@
+// Streams as lists of tasks, which run only when the host waits, in a random order that respects
+// the streams and their events and nothing else.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <random>
+#include <unordered_map>
+
+#include "compiler/program.hpp"
+#include "runtime/backend/queue.hpp"
+
+namespace lazysparse::test {
+
+class SimulatedQueue final : public detail::Queue {
+ public:
+  /// The memory is that of `host`.
+  SimulatedQueue(std::shared_ptr<detail::Queue> host, const detail::Target& target, unsigned seed)
+      : host_(std::move(host)), target_(target), random_(seed) {}
+
+  void enqueue(int stream, std::function<void()> work);
+
+  [[nodiscard]] detail::Target target() const override { return target_; }
+  [[nodiscard]] std::string location() const override { return "cuda:simulated"; }
+  [[nodiscard]] std::string hardware() const override { return "no hardware"; }
+
+  /// Every byte is 0xff, which is NaN as a number and -1 as an index.
+  void* allocate(std::int64_t bytes) override;
+  void release(void* block) noexcept override;
+
+  void upload(void* to, const void* from, std::int64_t bytes) override;
+  void download(void* to, const void* from, std::int64_t bytes) override;
+  void copy(void* to, const void* from, std::int64_t bytes) override;
+  bool equal(const void* a, const void* b, std::int64_t bytes) override;
+  /// Finishes the main stream. The others get only as far as chance and events take them.
+  void synchronize() override;
+
+  void record(int stream, int event) override;
+  void wait(int stream, int event) override;
+
+ private:
+  struct Task {
+    std::function<void()> work;
+    /// It cannot start before this is set.
+    std::shared_ptr<const bool> gate;
+  };
+
+  void run_until(const std::function<bool()>& is_done);
+
+  std::shared_ptr<detail::Queue> host_;
+  detail::Target target_;
+  std::mt19937 random_;
+  std::array<std::deque<Task>, detail::most_streams> streams_;
+  std::unordered_map<int, std::shared_ptr<bool>> events_;
+};
+
+}  // namespace lazysparse::test
