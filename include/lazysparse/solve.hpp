@@ -45,8 +45,8 @@ using Solution = ExprOf<rank_of<B>, decltype(system_element<A, B>())>;
 
 template <class A, class B>
 auto typed_result(SolveResult<untyped::Term> result) {
-  using Value = ValueLike<Solution<A, B>>;
-  return SolveResult<Value>{Value(result.x), std::move(result.report)};
+  using Result = ValueLike<Solution<A, B>>;
+  return SolveResult<Result>{Result(result.x), std::move(result.report)};
 }
 
 }  // namespace detail

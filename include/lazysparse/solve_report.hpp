@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <lazysparse/detail/traits.hpp>
 #include <lazysparse/errors.hpp>
 #include <memory>
 #include <optional>
@@ -13,9 +14,25 @@
 namespace lazysparse {
 
 /// `qr` and `lsqr` are for lstsq, and `lu` is for both.
-enum class Method { automatic, triangular, cholesky, lu, cg, qr, lsqr };
+enum class Method { automatic, triangular, cholesky, lu, cg, minres, bicgstab, qr, lsqr };
 
 enum class Preconditioner { automatic, none, jacobi };
+
+namespace detail {
+
+/// Nothing, or a vector or dense matrix of any element type.
+struct OptionalColumns {
+  OptionalColumns() = default;
+  template <Expression E>
+  OptionalColumns(const E& columns) : term(term_of(columns)) {
+    static_assert(rank_of<E> == Rank::vector || rank_of<E> == Rank::dense,
+                  "lazysparse: a guess or a null space is a vector or a dense matrix");
+  }
+
+  std::optional<untyped::Term> term;
+};
+
+}  // namespace detail
 
 struct SolveOptions {
   Method method = Method::automatic;
@@ -24,6 +41,13 @@ struct SolveOptions {
   std::optional<double> tolerance = {};
   /// Bound on the iterations of an iterative method.
   std::optional<std::int64_t> max_iterations = {};
+  /// Where an iterative method starts. It has the shape of the solution.
+  detail::OptionalColumns initial_guess = {};
+  /// Columns that span the null space. The solution is orthogonal to them. If the adjoint has them
+  /// as null vectors too, their part of the right-hand side is left out.
+  detail::OptionalColumns null_space = {};
+  /// With false, the first answer of a method is returned however inexact it is.
+  bool check = true;
 };
 
 struct LstsqOptions {

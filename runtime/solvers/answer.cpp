@@ -52,16 +52,15 @@ void Record::add_attempt(Method method, std::string_view reason, Ending ending,
 void Record::add_column(Ending ending, double residual) {
   report_.residual = std::max(report_.residual, residual);
   report_.limited_by_rounding |= ending == Ending::solved_to_rounding;
-  if (is_success(ending)) return;
-  report_.converged = false;
-  ending_ = ending;
+  report_.converged &= ending < Ending::unchecked;
+  if (!is_success(ending)) ending_ = ending;
 }
 
-Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& solve) {
-  if (rhs.rank() == Rank::vector) return solve(rhs);
+Term for_each_column(const Term& rhs, const std::function<Term(const Term&, std::int64_t)>& solve) {
+  if (rhs.rank() == Rank::vector) return solve(rhs, 0);
   Terms columns;
   for (std::int64_t j = 0; j < rhs.cols(); ++j) {
-    columns.push_back(solve(computed(untyped::col(rhs, untyped::integer(j)))));
+    columns.push_back(solve(computed(column_of(rhs, j)), j));
   }
   return computed(untyped::hstack(columns));
 }

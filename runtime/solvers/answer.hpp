@@ -29,8 +29,10 @@ class Record {
   Ending ending_ = Ending::solved;
 };
 
-/// The results of `solve` for each column of `rhs`, side by side; for a vector, a vector.
-[[nodiscard]] Term for_each_column(const Term& rhs, const std::function<Term(const Term&)>& solve);
+/// The results of `solve` for each column of `rhs` and its number, side by side; for a vector, a
+/// vector.
+[[nodiscard]] Term for_each_column(const Term& rhs,
+                                   const std::function<Term(const Term&, std::int64_t)>& solve);
 
 /// `problem` is such as "solve with a 3x3 matrix".
 [[noreturn]] void throw_failure(std::string_view problem, const Answer& answer);

@@ -8,7 +8,7 @@ KrylovResult conjugate_gradients(const KrylovProblem& problem) {
   enum Part { excess, curvature, rho, p_squared, x, z, p };
   const Term& A = problem.matrix;
   const Term& d = problem.diagonal;
-  const double goal = problem.reduction * problem.reduction;
+  const double goal = problem.goal();
   const Term z0 = problem.b / d;
   const Term rho0 = real_dot(problem.b, z0);
   const Term z_goal = squared_length(z0) * goal;

@@ -29,16 +29,18 @@ class Controller {
       : system_(engine, matrix),
         options_(request.options),
         ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
+    if (options_.null_space.term) null_space_ = NullSpace(system_, *options_.null_space.term);
     if (may_use_history() && !engine.artefacts.find(history_key()).empty()) {
       std::erase_if(ladder_, [](const Rung& rung) { return is_iterative(rung.method); });
     }
   }
 
-  Term solve_column(const Term& rhs) {
-    const Goal goal(system_, rhs, options_.tolerance);
+  Term solve_column(const Term& rhs, std::int64_t column) {
+    const Goal goal(system_, rhs, options_, null_space_);
     if (goal.norms.plain == 0) return zero();
-    const Outcome outcome = climb([&](const Rung& rung, const Outcome& before) {
-      return is_iterative(rung.method) ? iterate(rung, goal, before) : use_factors(rung, goal);
+    const std::optional<Candidate> guess = guess_for(goal, column);
+    const Outcome outcome = climb([&](const Rung& rung) {
+      return is_iterative(rung.method) ? iterate(rung, goal, guess) : use_factors(rung, goal);
     });
     record_.add_column(outcome.ending, outcome.best ? outcome.best->relative.plain : 1);
     return outcome.best ? outcome.best->x : zero();
@@ -46,7 +48,7 @@ class Controller {
 
   Term factorize() {
     const double tolerance = options_.tolerance.value_or(default_tolerance(element()));
-    const Outcome outcome = climb([&](const Rung& rung, const Outcome&) {
+    const Outcome outcome = climb([&](const Rung& rung) {
       const Prepared prepared = prepare(rung, tolerance);
       const Ending* defect = std::get_if<Ending>(&prepared);
       return Outcome{defect != nullptr ? *defect : Ending::solved};
@@ -62,9 +64,17 @@ class Controller {
   [[nodiscard]] const Target& target() const { return system_.engine.target; }
   [[nodiscard]] Term zero() const { return computed(zero_vector(element(), system_.size)); }
 
+  [[nodiscard]] std::optional<Candidate> guess_for(const Goal& goal, std::int64_t column) const {
+    if (!options_.initial_guess.term) return std::nullopt;
+    const Candidate guess =
+        check(system_, goal, in_double(column_of(*options_.initial_guess.term, column)));
+    require_finite(guess.relative.plain, "solve", "initial guess");
+    return guess;
+  }
+
   [[nodiscard]] bool may_use_history() const {
-    return options_.method == Method::automatic && is_iterative(ladder_.front().method) &&
-           !target().deterministic;
+    return options_.method == Method::automatic && options_.check && !options_.max_iterations &&
+           is_iterative(ladder_.front().method) && !target().deterministic;
   }
   [[nodiscard]] ArtefactKey history_key() const {
     return key_for("factors worked", key_of(system_.written, true));
@@ -77,12 +87,13 @@ class Controller {
     bool iterated = false;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const Rung& rung = ladder_[k];
-      if (!applies(rung, so_far.ending)) continue;
-      Outcome outcome = attempt(rung, so_far);
+      if (!applies(rung)) continue;
+      Outcome outcome = attempt(rung);
       record_.add_attempt(rung.method, rung.reason, outcome.ending, outcome.iterations);
       iterated |= outcome.iterations > 0;
+      is_indefinite_ |= rung.method == Method::cg && outcome.ending == Ending::not_definite;
       if (is_success(outcome.ending)) {
-        if (!rung.regularised && rung.when != When::factoring_is_dear) first_rung_ = k;
+        if (!rung.regularised) first_rung_ = k;
         if (iterated && !is_iterative(rung.method) && !rung.regularised && may_use_history()) {
           system_.engine.artefacts.insert(history_key(), {std::make_shared<FactorsWorked>()});
         }
@@ -103,49 +114,62 @@ class Controller {
     return is_final(ending) && !(ending == Ending::inconsistent && is_cheap_to_confirm);
   }
 
-  bool applies(const Rung& rung, Ending before) {
+  [[nodiscard]] bool applies(const Rung& rung) const {
     const Survey& survey = *system_.survey;
-    if (rung.when == When::always) return true;
-    if (rung.when == When::may_be_definite) {
-      const bool sign_fits = options_.method != Method::cholesky || survey.greatest_diagonal > 0;
-      return survey.hermitian && survey.diagonal_has_one_sign() && sign_fits;
+    const bool may_be_definite =
+        survey.diagonal_has_one_sign() && !is_indefinite_ && has_wanted_sign();
+    switch (rung.when) {
+      case When::always: break;
+      case When::may_be_definite: return survey.hermitian && may_be_definite;
+      case When::indefinite: return survey.hermitian && !may_be_definite;
+      case When::not_hermitian: return !survey.hermitian;
     }
-    return before == Ending::too_slow &&
-           analysed_factoring_seconds() > overtime * ladder_.front().seconds;
+    return true;
   }
 
-  double analysed_factoring_seconds() {
-    if (!fill_) fill_ = cholesky_fill(system_.engine, system_.matrix);
-    return factoring_seconds(*fill_);
+  /// Who asks for Cholesky by name wants to hear of a matrix that is negative definite.
+  [[nodiscard]] bool has_wanted_sign() const {
+    return options_.method != Method::cholesky || system_.survey->greatest_diagonal > 0;
   }
 
-  Outcome iterate(const Rung& rung, const Goal& goal, const Outcome& before) {
-    const bool continues = rung.when == When::factoring_is_dear;
-    const double seconds = continues ? analysed_factoring_seconds() : rung.seconds;
+  /// The first allowance assumes the best for factoring. If the ordering then shows that it would
+  /// take much longer, the iteration gets that time too.
+  Outcome iterate(const Rung& rung, const Goal& goal, const std::optional<Candidate>& guess) {
+    const Outcome first =
+        iterate_for(goal.is_binding ? rung.seconds : 0, rung, goal, {.best = guess});
+    if (first.ending != Ending::too_slow || system_.matrix.rank() == Rank::dense) return first;
+    const double seconds = factoring_seconds(cholesky_fill(system_.engine, system_.matrix)) *
+                           (rung.method == Method::cg ? 1 : lu_over_cholesky);
+    return seconds > overtime * rung.seconds ? iterate_for(seconds, rung, goal, first) : first;
+  }
+
+  Outcome iterate_for(double seconds, const Rung& rung, const Goal& goal, const Outcome& before) {
     const std::int64_t allowed =
-        options_.max_iterations.value_or(default_iterations(system_.size)) -
-        (continues ? before.iterations : 0);
+        options_.max_iterations.value_or(default_iterations(system_.size)) - before.iterations;
     IterativeMethod method{rung.method, options_.preconditioner != Preconditioner::none, allowed,
                            allowed};
     if (seconds > 0) {
-      method.patience = affordable_iterations(seconds, system_.facts.summary, target());
+      const double products = rung.method == Method::bicgstab ? 2 : 1;
+      method.patience = affordable_iterations(seconds / products, system_.facts.summary, target());
       method.most_iterations = std::min(allowed, overtime * method.patience);
     }
-    Outcome outcome =
-        solve_iteratively(system_, goal, method, continues ? before.best : std::nullopt);
+    Outcome outcome = solve_iteratively(system_, goal, method, before.best);
     if (outcome.ending == Ending::iteration_limit && method.most_iterations < allowed) {
       outcome.ending = Ending::too_slow;
     }
+    outcome.iterations += before.iterations;
     return outcome;
   }
 
   [[nodiscard]] Prepared prepare(const Rung& rung, double tolerance) const {
     if (rung.method == Method::triangular) return prepare_substitution(system_);
     if (rung.method == Method::lu) {
-      return rung.regularised ? prepare_regularised_lu(system_, tolerance) : prepare_lu(system_);
+      return rung.regularised ? prepare_regularised_lu(system_, tolerance)
+                              : prepare_lu(system_, options_.check);
     }
+    if (system_.survey->hermitian && !has_wanted_sign()) return Ending::not_definite;
     return rung.regularised ? prepare_shifted_cholesky(system_, tolerance)
-                            : prepare_cholesky(system_, options_.method == Method::cholesky);
+                            : prepare_cholesky(system_, options_.check);
   }
 
   /// The method stays prepared for the next column, even if the cache has no room for its factors.
@@ -162,7 +186,8 @@ class Controller {
   std::vector<Rung> ladder_;
   std::size_t first_rung_ = 0;
   std::map<const Rung*, Prepared> prepared_;
-  std::optional<host::Fill> fill_;
+  NullSpace null_space_;
+  bool is_indefinite_ = false;
   Record record_;
 };
 
@@ -170,10 +195,11 @@ class Controller {
 
 Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const Request& request) {
   Controller controller(engine, matrix, request);
-  const Term x =
-      request.task == Task::factorize
-          ? controller.factorize()
-          : for_each_column(rhs, [&](const Term& b) { return controller.solve_column(b); });
+  const Term x = request.task == Task::factorize
+                     ? controller.factorize()
+                     : for_each_column(rhs, [&](const Term& b, std::int64_t j) {
+                         return controller.solve_column(b, j);
+                       });
   return controller.record().answer(x);
 }
 

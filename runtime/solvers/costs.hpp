@@ -12,6 +12,9 @@ namespace lazysparse::detail::solvers {
 /// Up to this many unknowns, factors cost little whatever the pattern.
 inline constexpr std::int64_t small_size = 2000;
 
+/// In time, on one pattern.
+inline constexpr double lu_over_cholesky = 4;
+
 /// Whether a matrix like `shape` with so many entries leaves room for the copies that factoring
 /// takes.
 [[nodiscard]] bool fits_for_factoring(double entries, const Shape& shape, const Target& target);

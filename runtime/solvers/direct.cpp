@@ -48,15 +48,12 @@ std::shared_ptr<const Factors> factors_of(const System& system, std::string_view
 }
 
 /// Rounding turns most zero pivots into tiny ones, which no factorisation reports.
-std::shared_ptr<Factors> unless_singular(const System& system, std::shared_ptr<Factors> factors) {
-  if (!factors->defect &&
-      !is_nearly_singular(system.engine, *factors, system.matrix, system.row_sizes(),
-                          singular_distance(system.data_element))) {
-    return factors;
-  }
-  auto none = std::make_shared<Factors>();
-  none->defect = factors->defect.value_or(Ending::singular);
-  return none;
+std::shared_ptr<Factors> probed(const System& system, std::shared_ptr<Factors> factors) {
+  factors->nearly_singular =
+      !factors->defect &&
+      is_nearly_singular(system.engine, *factors, system.matrix, system.row_sizes(),
+                         singular_distance(system.data_element));
+  return factors;
 }
 
 /// Rounding errors of size e in the matrix turn an inconsistency of size t into a component of size
@@ -89,30 +86,32 @@ Prepared prepare_substitution(const System& system) {
   if (!lower && !upper) return Ending::not_triangular;
   if (system.survey->diagonal_has_zero) return Ending::singular;
   if (lower && upper) {
-    return ready([&](const Term& b) { return b / untyped::diagonal(system.matrix); });
+    return ready([&](const Term& b) { return b / system.survey->diagonal.term(system.engine); });
   }
   return ready([triangle = computed(as_sparse(system.matrix)), lower](const Term& b) {
     return solve_triangular(triangle, b, lower);
   });
 }
 
-Prepared prepare_cholesky(const System& system, bool must_be_positive) {
+Prepared prepare_cholesky(const System& system, bool checked) {
   if (const auto unfit = unfit_for_cholesky(*system.survey)) return *unfit;
   const double sign = sign_of(system);
-  if (must_be_positive && sign < 0) return Ending::not_definite;
+
   const auto factors = factors_of(system, "cholesky", 0, [&](const Term& A) {
-    return unless_singular(system, factor_cholesky(system.engine, sign < 0 ? A * sign : A));
+    return probed(system, factor_cholesky(system.engine, sign < 0 ? A * sign : A));
   });
   if (factors->defect) return *factors->defect;
+  if (checked && factors->nearly_singular) return Ending::singular;
   return ready(
       [&system, factors, sign](const Term& b) { return factors->solve(system.engine, b * sign); });
 }
 
-Prepared prepare_lu(const System& system) {
+Prepared prepare_lu(const System& system, bool checked) {
   const auto factors = factors_of(system, "lu", 0, [&](const Term& A) {
-    return unless_singular(system, factor_lu(system.engine, A, system.row_sizes()));
+    return probed(system, factor_lu(system.engine, A, system.row_sizes()));
   });
   if (factors->defect) return *factors->defect;
+  if (checked && factors->nearly_singular) return Ending::singular;
   return ready([&system, factors](const Term& b) { return factors->solve(system.engine, b); });
 }
 
@@ -122,7 +121,7 @@ Prepared prepare_shifted_cholesky(const System& system, double tolerance) {
   if (const auto unfit = unfit_for_cholesky(*system.survey)) return *unfit;
   const double shift = shift_for(system, tolerance);
   const auto factors = factors_of(system, "shifted cholesky", shift, [&](const Term& A) {
-    const Term shifts = untyped::diag(converted(system.row_sizes() * shift, A.element()));
+    const Term shifts = untyped::diag(untyped::cast(system.row_sizes() * shift, A.element()));
     return factor_cholesky(system.engine, as_sparse(A) * sign_of(system) + shifts);
   });
   if (factors->defect) return *factors->defect;
@@ -142,7 +141,7 @@ Prepared prepare_regularised_lu(const System& system, double tolerance) {
   const std::int64_t n = system.size;
   const auto factors = factors_of(system, "regularised lu", shift, [&](const Term& A) {
     const Term B =
-        computed(untyped::diag(converted(1.0 / system.row_sizes(), element)) * as_sparse(A));
+        computed(untyped::diag(untyped::cast(1.0 / system.row_sizes(), element)) * as_sparse(A));
     const Term I = untyped::identity(element, n);
     const Term K = untyped::block({{I * shift, B}, {untyped::adjoint(B), I * -shift}});
     return factor_lu(system.engine, A.rank() == Rank::dense ? as_dense(K) : K, std::nullopt);

@@ -13,9 +13,10 @@ using Prepared = std::variant<std::unique_ptr<Corrector>, Ending>;
 
 [[nodiscard]] Prepared prepare_substitution(const System& system);
 
-/// Also for a negative definite matrix, unless `must_be_positive`.
-[[nodiscard]] Prepared prepare_cholesky(const System& system, bool must_be_positive);
-[[nodiscard]] Prepared prepare_lu(const System& system);
+// If `checked`, these two refuse a matrix that rounding cannot tell from a singular one. Cholesky
+// also takes a negative definite matrix.
+[[nodiscard]] Prepared prepare_cholesky(const System& system, bool checked);
+[[nodiscard]] Prepared prepare_lu(const System& system, bool checked);
 
 // For singular matrices. Both leave out the directions in which the matrix is nearly zero, so
 // neither rounding nor an inconsistency below `tolerance` can inflate the solution.

@@ -10,6 +10,7 @@ Explanation explanation_of(Ending ending) {
     case Ending::solved: return {"converged"};
     case Ending::solved_to_rounding:
       return {"rounding puts the tolerance out of reach, but the backward error is at its level"};
+    case Ending::unchecked: return {"the tolerance is not met, but the options ask for no check"};
     case Ending::not_hermitian: return {"the matrix is not symmetric (Hermitian)", choose_freely};
     case Ending::not_definite: return {"the matrix is not positive definite", choose_freely};
     case Ending::not_triangular:

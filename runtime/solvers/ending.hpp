@@ -8,6 +8,7 @@ namespace lazysparse::detail::solvers {
 enum class Ending : unsigned char {
   solved,
   solved_to_rounding,
+  unchecked,
   not_hermitian,
   not_definite,
   not_triangular,
@@ -26,7 +27,7 @@ enum class Ending : unsigned char {
   tolerance_out_of_reach,
 };
 
-constexpr bool is_success(Ending ending) { return ending <= Ending::solved_to_rounding; }
+constexpr bool is_success(Ending ending) { return ending <= Ending::unchecked; }
 constexpr bool is_final(Ending ending) {
   return is_success(ending) || ending >= Ending::inconsistent;
 }

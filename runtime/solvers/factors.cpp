@@ -108,7 +108,7 @@ std::shared_ptr<Factors> factor_lu(Engine& engine, const Term& matrix,
   if (row_sizes) {
     const Term scales = computed(1.0 / nearest_power_of_two(*row_sizes));
     factors->row_scales = Kept(scales);
-    stored = computed(untyped::diag(converted(scales, matrix.element())) * stored);
+    stored = computed(untyped::diag(untyped::cast(scales, matrix.element())) * stored);
   }
   ++engine.counts.numeric_runs;
   if (matrix.rank() == Rank::dense || matrix.rows() <= largest_dense_size(engine.target)) {
@@ -131,7 +131,7 @@ std::shared_ptr<Factors> factor_lu(Engine& engine, const Term& matrix,
 bool is_nearly_singular(Engine& engine, const Factors& factors, const Term& matrix,
                         const Term& row_sizes, double distance) {
   const auto solve = [&](const Term& b) {
-    return factors.solve(engine, converted(b, matrix.element()));
+    return factors.solve(engine, untyped::cast(b, matrix.element()));
   };
   const std::int64_t n = matrix.rows();
   const Term first = solve((random_vector(n, 0) - 0.5) * row_sizes);

@@ -14,6 +14,7 @@ struct Factors final : Datum {
 
   /// Why they cannot be used, if so.
   std::optional<Ending> defect;
+  bool nearly_singular = false;
   /// What the rows were multiplied by, if they were.
   std::optional<Kept> row_scales;
   std::shared_ptr<const DenseFactors> dense;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/solvers/krylov.hpp"
+#include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail::solvers {
 namespace {
@@ -12,42 +13,58 @@ constexpr double deepest_reduction = 1e-15;
 
 /// What an iteration is told about the system. None of it changes the plan.
 struct Numbers {
-  double largest_diagonal = 1;
+  /// Of the matrix; negative if that is negative definite.
+  double size = 1;
   double norm = 1;
   double reduction = 0.5;
   double singular_distance = 0;
 };
 
-KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& b,
-                             const IterativeMethod& method, const Numbers& numbers) {
-  const Term relative = magnitude(diagonal / numbers.largest_diagonal);
+/// Relative to `size`.
+Term jacobi_diagonal(Method method, const Term& diagonal, const Term& row_sizes, double size) {
+  if (method == Method::cg) {
+    const Term relative = magnitude(diagonal / size);
+    return where(relative > 0.0, relative, 1.0);  // the row of a zero is empty
+  }
+  // Without definiteness a diagonal entry may say nothing about its row.
+  const Term usable = where(magnitude(diagonal) > row_sizes * 1e-3, diagonal, row_sizes) / size;
+  return method == Method::minres ? magnitude(usable) : usable;
+}
+
+KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& row_sizes,
+                             const Term& b, const IterativeMethod& method, const Numbers& numbers) {
   const KrylovProblem problem{
       .matrix = matrix,
-      .scale = 1 / numbers.largest_diagonal,
+      .scale = 1 / numbers.size,
       .b = b / numbers.norm,
-      .diagonal = method.jacobi ? where(relative > 0.0, relative, 1.0) : constant(Element::f64, 1),
+      .diagonal = method.jacobi ? jacobi_diagonal(method.method, diagonal, row_sizes, numbers.size)
+                                : constant(Element::f64, 1),
       .reduction = std::max(numbers.reduction, deepest_reduction),
       .most_iterations = static_cast<double>(method.most_iterations),
       .patience = static_cast<double>(method.patience),
       .singular_distance = numbers.singular_distance};
-  KrylovResult result = conjugate_gradients(problem);
-  result.x = result.x * (numbers.norm / numbers.largest_diagonal);
+  KrylovResult result = method.method == Method::cg       ? conjugate_gradients(problem)
+                        : method.method == Method::minres ? minres(problem)
+                                                          : bicgstab(problem);
+  result.x = result.x * (numbers.norm / numbers.size);
   return result;
 }
 
 class IterativeCorrector final : public Corrector {
  public:
   IterativeCorrector(const System& system, const IterativeMethod& method)
-      : Corrector(Kind::iterative), system_(system), method_(method) {}
+      : Corrector(Kind::iterative, method.method == Method::cg), system_(system), method_(method) {}
 
   Term correct(const Term& residual, double norm, double reduction) override {
     const Survey& survey = *system_.survey;
     IterativeMethod rest = method_;
     rest.most_iterations -= iterations_;
     reduction_ = reduction;
+    const double size =
+        method_.method == Method::cg ? survey.extreme_diagonal() : survey.greatest_sum;
     const KrylovResult result =
-        build_iteration(system_.matrix, survey.diagonal.term(system_.engine), residual, rest,
-                        {survey.extreme_diagonal(), norm, reduction, zero_curvature()});
+        build_iteration(system_.matrix, survey.diagonal.term(system_.engine), system_.row_sizes(),
+                        residual, rest, {size, norm, reduction, zero_curvature()});
     progress_ =
         stacked({result.iterations, result.excess, result.curvature, result.least_residual});
     untyped::evaluate({result.x, *progress_});
@@ -77,8 +94,8 @@ class IterativeCorrector final : public Corrector {
   /// Without scaling, a small Rayleigh quotient may come from small rows alone.
   [[nodiscard]] double zero_curvature() const {
     const Survey& survey = *system_.survey;
-    const double spread = survey.least_positive_sum / std::abs(survey.extreme_diagonal());
-    return singular_distance(system_.data_element) * (method_.jacobi ? 1 : std::min(spread, 1.0));
+    const double spread = survey.least_positive_sum / survey.greatest_sum;
+    return singular_distance(system_.data_element) * (method_.jacobi ? 1 : spread);
   }
 
   const System& system_;
@@ -92,8 +109,10 @@ class IterativeCorrector final : public Corrector {
 
 Outcome solve_iteratively(const System& system, const Goal& goal, const IterativeMethod& method,
                           const std::optional<Candidate>& start) {
-  if (!system.survey->hermitian) return {Ending::not_hermitian};
-  if (!system.survey->diagonal_has_one_sign()) return {Ending::not_definite};
+  if (method.method != Method::bicgstab && !system.survey->hermitian)
+    return {Ending::not_hermitian};
+  if (method.method == Method::cg && !system.survey->diagonal_has_one_sign())
+    return {Ending::not_definite};
   IterativeCorrector corrector(system, method);
   Outcome outcome = refine(system, goal, corrector, start);
   outcome.iterations = corrector.iterations();
@@ -101,7 +120,8 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
 }
 
 Term outline_iteration(const Term& matrix, const Term& b, const IterativeMethod& method) {
-  return build_iteration(matrix, real_part(untyped::diagonal(matrix)), b, method, {}).x;
+  const Term row_sizes = apply_magnitudes(matrix, uniform_vector(matrix.cols(), 1.0));
+  return build_iteration(matrix, untyped::diagonal(matrix), row_sizes, b, method, {}).x;
 }
 
 }  // namespace lazysparse::detail::solvers

@@ -5,7 +5,7 @@
 
 namespace lazysparse::detail::solvers {
 
-/// Scaled so that the right-hand side has length 1 and the largest diagonal entry is 1, which
+/// Scaled so that the right-hand side has length 1 and the matrix about that size, which
 /// keeps sums of squares in range.
 struct KrylovProblem {
   /// Lazy, so that the planner decides whether to form it.
@@ -13,7 +13,8 @@ struct KrylovProblem {
   /// What the matrix is multiplied by.
   double scale;
   Term b;
-  /// The preconditioner divides by this positive vector. The scalar 1 stands for none.
+  /// The preconditioner divides by this vector, which for a Hermitian method is positive. The
+  /// scalar 1 stands for none.
   Term diagonal;
   /// What is to become of the residual, both as it is and divided by `diagonal`.
   double reduction;
@@ -23,6 +24,7 @@ struct KrylovProblem {
   /// A Rayleigh quotient this small counts as zero.
   double singular_distance;
 
+  [[nodiscard]] double goal() const { return reduction * reduction; }
   /// Whether the residual is still too large, and the limits allow another iteration.
   [[nodiscard]] Term goes_on(const Term& excess, const Term& iterations) const;
 };
@@ -33,10 +35,10 @@ struct KrylovResult {
   Term iterations;
   /// The squared residual over what it is to become: at most 1 after convergence.
   Term excess;
-  /// The Rayleigh quotient of the last direction.
-  Term curvature;
-  /// The least relative residual that the directions so far allow.
-  Term least_residual;
+  /// From CG alone: the Rayleigh quotient of the last direction.
+  Term curvature = Item(1.0);
+  /// From CG alone: the least relative residual that the directions so far allow.
+  Term least_residual = Item(0.0);
 };
 
 struct FinishedLoop {
@@ -50,5 +52,8 @@ struct FinishedLoop {
 
 /// For Hermitian positive semidefinite matrices.
 [[nodiscard]] KrylovResult conjugate_gradients(const KrylovProblem& problem);
+/// For Hermitian matrices.
+[[nodiscard]] KrylovResult minres(const KrylovProblem& problem);
+[[nodiscard]] KrylovResult bicgstab(const KrylovProblem& problem);
 
 }  // namespace lazysparse::detail::solvers

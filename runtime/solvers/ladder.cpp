@@ -36,15 +36,19 @@ std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Reque
   const bool is_small = shape.rows <= small_size;
   const bool is_dense = shape.rank == Rank::dense || shape.rows <= largest_dense_size(target);
   if (!is_small && request.task == Task::solve) {
-    const bool can_factor = fits_for_factoring(pattern.entries, shape, target);
-    ladder.push_back({Method::cg, When::may_be_definite,
-                      facts.hermitian ? "the system is large, and Hermitian by its form"
-                                      : "the system is large, for values that are Hermitian",
-                      false,
-                      can_factor ? hopeful_factoring_seconds(pattern, shape.rank, target) : 0});
-    if (can_factor && !is_dense) {
-      ladder.push_back({Method::cg, When::factoring_is_dear,
-                        "continued, where the ordering shows that factors would cost more"});
+    const double seconds = fits_for_factoring(pattern.entries, shape, target)
+                               ? hopeful_factoring_seconds(pattern, shape.rank, target)
+                               : 0;
+    const double lu_seconds = is_dense ? seconds : lu_over_cholesky * seconds;
+    ladder = {{Method::cg, When::may_be_definite,
+               facts.hermitian ? "the system is large, and Hermitian by its form"
+                               : "the system is large, for values that are Hermitian",
+               false, seconds},
+              {Method::minres, When::indefinite, "for Hermitian values that are not definite",
+               false, lu_seconds}};
+    if (!facts.hermitian) {
+      ladder.push_back({Method::bicgstab, When::not_hermitian, "for values that are not Hermitian",
+                        false, lu_seconds});
     }
   }
   if (!is_dense) {

@@ -14,8 +14,8 @@ namespace lazysparse::detail::solvers {
 enum class When : unsigned char {
   always,
   may_be_definite,
-  /// An iteration was too slow, but the analysis for factoring shows that to be slower still.
-  factoring_is_dear,
+  indefinite,
+  not_hermitian,
 };
 
 struct Rung {

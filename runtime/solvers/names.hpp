@@ -14,6 +14,8 @@ inline constexpr auto method_words = std::to_array<std::pair<std::string_view, M
     {"cholesky", Method::cholesky},
     {"lu", Method::lu},
     {"cg", Method::cg},
+    {"minres", Method::minres},
+    {"bicgstab", Method::bicgstab},
     {"qr", Method::qr},
     {"lsqr", Method::lsqr},
 });

@@ -12,13 +12,9 @@ Element common_element(const Term& a, const Term& b) {
 
 }  // namespace
 
-Term converted(const Term& term, Element element) {
-  return term.element() == element ? term : untyped::cast(term, element);
-}
-
 Term entrywise(Function function, const Term& a, const Term& b) {
   const Element element = common_element(a, b);
-  return untyped::elementwise(function, {converted(a, element), converted(b, element)});
+  return untyped::elementwise(function, {untyped::cast(a, element), untyped::cast(b, element)});
 }
 
 Term operator*(const Item& a, const Item& b) {
@@ -26,7 +22,7 @@ Term operator*(const Item& a, const Item& b) {
     return entrywise(Function::multiply, a, b);
   }
   const Element element = common_element(a, b);
-  return untyped::multiply(converted(a, element), converted(b, element));
+  return untyped::multiply(untyped::cast(a, element), untyped::cast(b, element));
 }
 
 Term operator/(const Item& a, const Item& b) {
@@ -38,15 +34,7 @@ Term operator/(const Item& a, const Item& b) {
 Term where(const Term& mask, const Item& a, const Item& b) {
   const Element element = common_element(a, b);
   return untyped::elementwise(Function::where,
-                              {mask, converted(a, element), converted(b, element)});
-}
-
-Term real_part(const Term& a) {
-  return is_complex_element(a.element()) ? untyped::elementwise(Function::real, {a}) : a;
-}
-
-Term conjugate(const Term& a) {
-  return is_complex_element(a.element()) ? untyped::elementwise(Function::conj, {a}) : a;
+                              {mask, untyped::cast(a, element), untyped::cast(b, element)});
 }
 
 Term nearest_power_of_two(const Term& a) {
@@ -77,6 +65,10 @@ Term entries_of(const Term& vector, std::int64_t first, std::int64_t count) {
   return untyped::slice(vector, {first, first + count}, {0, 1});
 }
 
+Term column_of(const Term& columns, std::int64_t index) {
+  return columns.rank() == Rank::vector ? columns : untyped::col(columns, untyped::integer(index));
+}
+
 Term as_sparse(const Term& matrix) {
   return matrix.rank() == Rank::sparse ? matrix : untyped::sparse(matrix);
 }
@@ -85,11 +77,7 @@ Term as_dense(const Term& matrix) {
   return matrix.rank() == Rank::dense ? matrix : untyped::dense(matrix);
 }
 
-Term computed(const Term& term) {
-  Term copy = copy_of_root(term);
-  untyped::evaluate({copy});
-  return copy;
-}
+Term computed(const Term& term) { return with_result(copy_of_root(term)); }
 
 Term stacked(const Terms& scalars) {
   Terms entries;

@@ -14,9 +14,8 @@ struct Item : Term {
   Item(double value) : Term(untyped::number(Element::f64, value)) {}
 };
 
-[[nodiscard]] Term converted(const Term& term, Element element);
 [[nodiscard]] inline Term in_double(const Term& term) {
-  return converted(term, double_element(term.element()));
+  return untyped::cast(term, double_element(term.element()));
 }
 
 /// A real operand that meets a complex one becomes complex.
@@ -37,8 +36,8 @@ inline Term larger(const Item& a, const Item& b) { return entrywise(Function::ma
 inline Term magnitude(const Term& a) { return untyped::elementwise(Function::abs, {a}); }
 inline Term phase(const Term& a) { return untyped::elementwise(Function::sign, {a}); }
 inline Term root(const Term& a) { return untyped::elementwise(Function::sqrt, {a}); }
-[[nodiscard]] Term real_part(const Term& a);
-[[nodiscard]] Term conjugate(const Term& a);
+inline Term real_part(const Term& a) { return untyped::elementwise(Function::real, {a}); }
+inline Term conjugate(const Term& a) { return untyped::elementwise(Function::conj, {a}); }
 /// The power of two nearest to each positive entry: scaling by it rounds nothing.
 [[nodiscard]] Term nearest_power_of_two(const Term& a);
 
@@ -56,6 +55,8 @@ inline Term squared_length(const Term& a) { return real_dot(a, a); }
 /// Real, in [0, 1), and the same on every run.
 [[nodiscard]] Term random_vector(std::int64_t size, std::int64_t stream);
 [[nodiscard]] Term entries_of(const Term& vector, std::int64_t first, std::int64_t count);
+/// A vector is its own only column.
+[[nodiscard]] Term column_of(const Term& columns, std::int64_t index);
 [[nodiscard]] Term as_sparse(const Term& matrix);
 [[nodiscard]] Term as_dense(const Term& matrix);
 

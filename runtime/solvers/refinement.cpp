@@ -12,7 +12,7 @@ constexpr int most_corrections = 40;
 /// Refinement has converged when a correction is this small, relative to the solution.
 constexpr double negligible_correction = 1e-3;
 /// A correction is evidence of the error only if it was itself computed at least this well.
-constexpr double telling_reduction = 1e-2;
+constexpr double telling_reduction = 1e-3;
 /// An iterative method sees only an estimate of the residual, so it aims a little lower.
 constexpr double aim = 0.8;
 /// What must become of a measure of error in one step, for that to count as progress.
@@ -21,13 +21,6 @@ constexpr double progress = 0.7;
 Norms norms_of(const System& system, const Term& vector, const Terms& alongside) {
   const auto norms = read_scalars({length(vector), length(vector / system.row_sizes())}, alongside);
   return {norms[0], norms[1]};
-}
-
-Candidate check(const System& system, const Goal& goal, const Term& proposal) {
-  const Term x = converted(proposal, system.written.element());
-  const Term residual = goal.b - apply_by_parts(system.matrix, x);
-  const Norms norms = norms_of(system, residual, {x, residual});
-  return {x, residual, {norms.plain / goal.norms.plain, norms.scaled / goal.norms.scaled}};
 }
 
 struct Accuracy {
@@ -63,6 +56,7 @@ class Refinement {
       : system_(system), goal_(goal), corrector_(corrector), latest_(start), best_(start) {}
 
   Outcome run() {
+    if (meets_tolerance()) return {Ending::solved, best_};
     for (int step = 0; step < most_corrections; ++step) {
       if (const auto ending = advance(step)) return {*ending, best_};
     }
@@ -78,9 +72,10 @@ class Refinement {
 
   std::optional<Ending> advance(int step) {
     const double error_before = latest_ ? latest_->error() : 1;
-    // The second step may only have to close a narrow miss; later ones have to tell more.
+    // A narrow miss needs only a few more iterations. After a wide one, rounding may be the cause.
+    const bool must_tell = step > 1 || (step == 1 && error_before > 4 * goal_.tolerance);
     const double reduction =
-        std::min(aim * goal_.tolerance / error_before, step < 2 ? aim : telling_reduction);
+        std::min(aim * goal_.tolerance / error_before, must_tell ? telling_reduction : aim);
     const Term correction =
         latest_ ? corrector_.correct(latest_->residual, latest_->relative.plain * goal_.norms.plain,
                                      reduction)
@@ -92,9 +87,13 @@ class Refinement {
 
     if (meets_tolerance()) {
       // With factors at hand, a second step is cheap and removes what pivot growth has added.
-      const bool polish =
-          step == 0 && !is(Corrector::Kind::iterative) && best_->error() > rounding_level(system_);
+      const bool polish = step == 0 && goal_.is_binding && !is(Corrector::Kind::iterative) &&
+                          best_->error() > rounding_level(system_);
       return polish ? std::nullopt : std::optional(Ending::solved);
+    }
+    if (!goal_.is_binding && is_finite && (!shortfall || shortfall == Ending::iteration_limit)) {
+      best_ = latest_;
+      return Ending::unchecked;
     }
     if (shortfall) return shortfall;
     if (!is_finite) return Ending::overflow;
@@ -109,6 +108,7 @@ class Refinement {
     const Accuracy before = accuracy_;
     accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
     if (is_backward_stable() && accuracy_.correction < negligible_correction) {
+      if (!corrector_.notices_singularity && !is_regular_along_x()) return Ending::singular;
       if (!goal_.may_be_relaxed) return Ending::tolerance_out_of_reach;
       best_ = latest_;
       return Ending::solved_to_rounding;
@@ -117,6 +117,17 @@ class Refinement {
                               ? accuracy_.correction < progress * before.correction
                               : accuracy_.backward_error < progress * before.backward_error;
     return improves ? std::nullopt : std::optional(failure());
+  }
+
+  /// One step of inverse iteration, which blows up if x is mostly a null vector.
+  bool is_regular_along_x() {
+    const Term x = in_double(latest_->x);
+    const Term terms = phase(x) * apply_magnitudes(system_.matrix, magnitude(x));
+    const Norms before = norms_of(system_, terms, {terms});
+    const Term y = corrector_.correct(terms, before.plain, 0.1);
+    const Norms after = norms_of(system_, apply_magnitudes(system_.matrix, magnitude(y)), {});
+    return !corrector_.shortfall() &&
+           after.scaled * singular_distance(system_.data_element) < before.scaled;
   }
 
   [[nodiscard]] Ending failure() const {
@@ -135,12 +146,22 @@ class Refinement {
 
 }  // namespace
 
-Goal::Goal(const System& system, const Term& rhs, std::optional<double> given_tolerance)
-    : b(in_double(rhs)),
+Goal::Goal(const System& system, const Term& rhs, const SolveOptions& options,
+           const NullSpace& known)
+    : null_space(known),
+      b(known.reachable_part(in_double(rhs))),
       norms(norms_of(system, b, {b})),
-      tolerance(given_tolerance.value_or(default_tolerance(rhs.element()))),
-      may_be_relaxed(!given_tolerance) {
+      tolerance(options.tolerance.value_or(default_tolerance(rhs.element()))),
+      may_be_relaxed(!options.tolerance),
+      is_binding(options.check) {
   require_finite(norms.plain, "solve", "right-hand side");
+}
+
+Candidate check(const System& system, const Goal& goal, const Term& proposal) {
+  const Term x = untyped::cast(goal.null_space.removed_from(proposal), system.written.element());
+  const Term residual = goal.b - apply_by_parts(system.matrix, x);
+  const Norms norms = norms_of(system, residual, {x, residual});
+  return {x, residual, {norms.plain / goal.norms.plain, norms.scaled / goal.norms.scaled}};
 }
 
 Outcome refine(const System& system, const Goal& goal, Corrector& corrector,

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <algorithm>
+#include <lazysparse/solve_report.hpp>
 #include <optional>
 
 #include "runtime/solvers/ending.hpp"
-#include "runtime/solvers/system.hpp"
+#include "runtime/solvers/null_space.hpp"
 
 namespace lazysparse::detail::solvers {
 
@@ -21,13 +22,16 @@ struct Norms {
 /// One right-hand side, and how well it must be met.
 struct Goal {
   /// Throws InputError if `rhs` holds NaN or Inf.
-  Goal(const System& system, const Term& rhs, std::optional<double> given_tolerance);
+  Goal(const System& system, const Term& rhs, const SolveOptions& options,
+       const NullSpace& known = {});
 
+  NullSpace null_space;
   /// In double precision.
   Term b;
   Norms norms;
   double tolerance;
   bool may_be_relaxed;
+  bool is_binding;
 };
 
 struct Candidate {
@@ -44,7 +48,8 @@ class Corrector {
  public:
   enum class Kind { iterative, direct, regularised };
 
-  explicit Corrector(Kind method_kind) : kind(method_kind) {}
+  explicit Corrector(Kind method_kind, bool notices = true)
+      : kind(method_kind), notices_singularity(notices) {}
   virtual ~Corrector() = default;
 
   /// A d for which A * d is `residual`, whose 2-norm is `norm`, to within `reduction` of that.
@@ -53,6 +58,8 @@ class Corrector {
   [[nodiscard]] virtual std::optional<Ending> shortfall() { return std::nullopt; }
 
   const Kind kind;
+  /// It would have refused a matrix that is singular along the solution.
+  const bool notices_singularity;
 };
 
 struct Outcome {
@@ -61,6 +68,8 @@ struct Outcome {
   std::optional<Candidate> best = {};
   std::int64_t iterations = 0;
 };
+
+[[nodiscard]] Candidate check(const System& system, const Goal& goal, const Term& proposal);
 
 /// From zero, unless there is a `start`.
 [[nodiscard]] Outcome refine(const System& system, const Goal& goal, Corrector& corrector,

@@ -13,8 +13,15 @@ namespace {
 constexpr double not_given = -1;
 
 enum Attribute { task_attribute, method_attribute, preconditioner_attribute, flags_attribute };
-enum Flag { has_damping = 1, has_rank_tolerance = 2 };
-/// The last two only for least squares.
+enum Flag {
+  has_damping = 1,
+  has_rank_tolerance = 2,
+  has_guess = 4,
+  has_null_space = 8,
+  unchecked = 16,
+  reports_failure = 32
+};
+/// The last two only for least squares. A guess and a null space, if given, come in their place.
 enum Place { tolerance_operand = 2, iterations_operand, damping_operand, rank_operand };
 
 void check_shapes(const Term& matrix, const Term& rhs, Task task) {
@@ -31,6 +38,21 @@ void check_shapes(const Term& matrix, const Term& rhs, Task task) {
       "{0}: the matrix is {1}x{2}, so the right-hand side needs {1} {3}, but it has {4}.{5}", name,
       matrix.rows(), matrix.cols(), is_vector ? "entries" : "rows", rhs.rows(),
       !is_vector && rhs.cols() == matrix.rows() ? " Did you mean transpose(B)?" : ""));
+}
+
+void check_columns(const OptionalColumns& option, std::string_view what, const Term& rhs,
+                   bool any_count) {
+  if (!option.term) return;
+  const Term& columns = *option.term;
+  if (columns.element() != rhs.element()) {
+    throw InputError(fmt::format(
+        "solve: the {} holds {}, but the system holds {}. Convert it with cast<T>(...).", what,
+        name_of(columns.element()), name_of(rhs.element())));
+  }
+  const std::int64_t cols = any_count ? columns.cols() : rhs.cols();
+  if (columns.rows() == rhs.rows() && columns.cols() == cols) return;
+  throw ShapeError(fmt::format("solve: the {} is {}x{}, but must be {}x{} to match the solution.",
+                               what, columns.rows(), columns.cols(), rhs.rows(), cols));
 }
 
 void check_numbers(const Request& request) {
@@ -65,6 +87,9 @@ void check_choices(const Request& request) {
     throw InputError(fmt::format("{0}: {1} is not a method of {0}. The choices are {2}.", name,
                                  word_for(method), fmt::join(choices, ", ")));
   }
+  if (request.task == Task::factorize && request.options.initial_guess.term) {
+    throw InputError("factorize: factors have no use for an initial guess. Leave it out.");
+  }
   if (method == Method::automatic) return;
   if (request.options.preconditioner == Preconditioner::jacobi && !is_iterative(method)) {
     throw InputError(fmt::format("{}: {} is a direct method, and takes no preconditioner.", name,
@@ -74,6 +99,10 @@ void check_choices(const Request& request) {
     throw InputError(fmt::format("{}: {} cannot apply a rank tolerance. Leave the method out.",
                                  name, word_for(method)));
   }
+}
+
+bool has(const Operation& solve, Flag flag) {
+  return (solve.attributes[flags_attribute] & flag) != 0;
 }
 
 std::optional<double> read_option(const Term& operand) {
@@ -88,6 +117,8 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
   check_shapes(matrix, rhs, request.task);
   check_numbers(request);
   check_choices(request);
+  check_columns(options.initial_guess, "initial guess", rhs, false);
+  check_columns(options.null_space, "null space", rhs, true);
   constexpr std::int64_t endless = std::int64_t{1} << 52;  // a double holds it exactly
   const double most_iterations =
       options.max_iterations ? static_cast<double>(std::min(*options.max_iterations, endless))
@@ -97,12 +128,17 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
   solve.attributes[method_attribute] = static_cast<std::int64_t>(options.method);
   solve.attributes[preconditioner_attribute] = static_cast<std::int64_t>(options.preconditioner);
   solve.attributes[flags_attribute] =
-      (request.damping > 0 ? has_damping : 0) | (request.rank_tolerance ? has_rank_tolerance : 0);
+      (request.damping > 0 ? has_damping : 0) | (request.rank_tolerance ? has_rank_tolerance : 0) |
+      (options.initial_guess.term ? has_guess : 0) |
+      (options.null_space.term ? has_null_space : 0) | (options.check ? 0 : unchecked) |
+      (request.reports_failure ? reports_failure : 0);
   Terms operands{matrix, rhs, Item(options.tolerance.value_or(not_given)), Item(most_iterations)};
   if (request.task == Task::least_squares) {
     operands.push_back(Item(request.damping));
     operands.push_back(Item(request.rank_tolerance.value_or(not_given)));
   }
+  if (options.initial_guess.term) operands.push_back(*options.initial_guess.term);
+  if (options.null_space.term) operands.push_back(*options.null_space.term);
   return make_term(solve, operands);
 }
 
@@ -112,8 +148,10 @@ Request choices_of(const Operation& solve) {
   request.options.method = static_cast<Method>(attributes[method_attribute]);
   request.options.preconditioner =
       static_cast<Preconditioner>(attributes[preconditioner_attribute]);
-  if ((attributes[flags_attribute] & has_damping) != 0) request.damping = 1;
-  if ((attributes[flags_attribute] & has_rank_tolerance) != 0) request.rank_tolerance = 0;
+  request.options.check = !has(solve, unchecked);
+  request.reports_failure = has(solve, reports_failure);
+  if (has(solve, has_damping)) request.damping = 1;
+  if (has(solve, has_rank_tolerance)) request.rank_tolerance = 0;
   return request;
 }
 
@@ -127,6 +165,8 @@ Request request_of(const Operation& solve, const Terms& operands) {
     request.damping = read_doubles(operands[damping_operand]).front();
     request.rank_tolerance = read_option(operands[rank_operand]);
   }
+  if (has(solve, has_guess)) request.options.initial_guess.term = operands[iterations_operand + 1];
+  if (has(solve, has_null_space)) request.options.null_space.term = operands.back();
   return request;
 }
 

@@ -22,7 +22,8 @@ constexpr std::string_view function_name(Task task) {
 }
 
 [[nodiscard]] constexpr bool is_iterative(Method method) {
-  return method == Method::cg || method == Method::lsqr;
+  return method == Method::cg || method == Method::minres || method == Method::bicgstab ||
+         method == Method::lsqr;
 }
 
 struct Request {
@@ -31,6 +32,8 @@ struct Request {
   // Of least squares.
   double damping = 0;
   std::optional<double> rank_tolerance = {};
+  /// Instead of throwing.
+  bool reports_failure = false;
 };
 
 /// Throws ShapeError or InputError if the request makes no sense.

@@ -3,7 +3,9 @@
 
 #include <lazysparse/solve.hpp>
 #include <new>
+#include <utility>
 
+#include "runtime/language/trace.hpp"
 #include "runtime/solvers/controller.hpp"
 #include "runtime/solvers/iterative.hpp"
 #include "runtime/solvers/ladder.hpp"
@@ -29,7 +31,11 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
   // What the solvers make from numbers alone must land in this context too.
   const ContextScope scope(Access::context(engine.shared_from_this()));
   if (matrix.rows() == 0 || matrix.cols() == 0 || rhs.cols() == 0) {
-    return solvers::Record().answer(
+    solvers::Record record;
+    record.add_column(
+        solvers::Ending::solved,
+        solvers::read_scalars({solvers::length(solvers::in_double(rhs))})[0] > 0 ? 1 : 0);
+    return record.answer(
         solvers::computed(untyped::zeros(rhs.rank(), rhs.element(), matrix.cols(), rhs.cols())));
   }
   try {
@@ -42,15 +48,14 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
   }
 }
 
-SolveResult<Term> answer_now(const Term& matrix, const Term& rhs, const Request& request) {
-  const Context context = untyped::context_of(solvers::make_solve(matrix, rhs, request));
-  const Term written = solvers::with_parts_assigned(matrix, context);
-  const Term b = solvers::assigned_in(context, rhs);
-  untyped::evaluate({b});  // throws if it is a traced value
-  Engine& engine = *Access::engine(context);
-  const EngineLock lock(engine);
-  Answer result = answer(engine, written, b, request);
-  return {result.x, std::move(result.report)};
+/// Passes the report from run_solve to the try_solve that is waiting for it, further up this
+/// thread's stack. Going through a plan gives both kinds of solve the same operator and caches.
+thread_local SolveReport latest_report;
+
+SolveResult<Term> answer_now(const Term& matrix, const Term& rhs, Request request) {
+  request.reports_failure = true;
+  const Term x = with_result(solvers::make_solve(matrix, rhs, request));
+  return {x, std::exchange(latest_report, {})};
 }
 
 Request least_squares_request(const LstsqOptions& options) {
@@ -85,9 +90,12 @@ SolveResult<Term> untyped::try_lstsq(const Term& matrix, const Term& rhs,
 untyped::Factored untyped::factorize(const Term& matrix, const SolveOptions& options) {
   const Term zero = zeros(Rank::vector, matrix.element(), matrix.rows(), 1);
   const Request request{Task::factorize, options};
-  const Context context = context_of(solvers::make_solve(matrix, zero, request));
-  const Term written = solvers::with_parts_assigned(matrix, context);
-  static_cast<void>(solvers::assigned_in(context, solvers::make_solve(written, zero, request)));
+  const Term solve = solvers::make_solve(matrix, zero, request);
+  if (Trace::depth() > 0) return {matrix, options};
+  const Context context = context_of(solve);
+  const ContextScope scope(context);
+  const Term written = solvers::with_parts_stored(matrix, context);
+  evaluate({solvers::make_solve(written, zero, request)});
   return {written, options};
 }
 
@@ -101,9 +109,12 @@ SolveResult<Term> untyped::try_solve(const Factored& factored, const Term& rhs) 
 
 Term run_solve(Engine& engine, const Operation& solve, const Terms& operands) {
   const Request request = solvers::request_of(solve, operands);
-  const Answer result = answer(engine, operands[0], operands[1], request);
-  if (!result.report.converged)
+  Answer result = answer(engine, operands[0], operands[1], request);
+  if (request.reports_failure) {
+    latest_report = std::move(result.report);
+  } else if (!solvers::is_success(result.ending)) {
     solvers::throw_failure(problem_text(operands[0], request.task), result);
+  }
   return result.x;
 }
 
@@ -125,8 +136,7 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
     if (!operands_of(matrix).empty()) outline.first_attempt = {matrix};
     return outline;
   }
-  const Term b =
-      solvers::in_double(rhs.rank() == Rank::vector ? rhs : untyped::col(rhs, untyped::integer(0)));
+  const Term b = solvers::in_double(solvers::column_of(rhs, 0));
   const Term x = solvers::outline_iteration(
       matrix, b, {ladder.front().method, request.options.preconditioner != Preconditioner::none});
   const Term residual =

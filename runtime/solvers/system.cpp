@@ -16,7 +16,7 @@ namespace {
 Term asymmetry(const Term& matrix, const Term& row_sums) {
   const auto probe = [&](std::int64_t stream) {
     const Term entries = (random_vector(matrix.rows(), stream) - 0.5) / root(row_sums);
-    return converted(where(row_sums > 0.0, entries, 0.0), matrix.element());
+    return untyped::cast(where(row_sums > 0.0, entries, 0.0), matrix.element());
   };
   const Term u = probe(0);
   const Term v = probe(1);
@@ -32,11 +32,14 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   Terms questions{greatest(sums), least_positive(sums), least(diagonal), greatest(diagonal),
                   least(magnitude(entries))};
   if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
-  const std::vector<double> answers = read_scalars(questions, {sums, diagonal});
+  const std::vector<double> answers = read_scalars(questions, {sums, entries});
   require_finite(answers[0], "solve", "matrix");
 
-  auto survey = std::make_shared<Survey>(sums, diagonal);
-  if (answers[0] > 0) survey->least_positive_sum = answers[1];
+  auto survey = std::make_shared<Survey>(sums, entries);
+  if (answers[0] > 0) {
+    survey->greatest_sum = answers[0];
+    survey->least_positive_sum = answers[1];
+  }
   survey->least_diagonal = answers[2];
   survey->greatest_diagonal = answers[3];
   survey->diagonal_has_zero = answers[4] == 0;

@@ -23,8 +23,7 @@ constexpr double singular_distance(Element element) {
 void require_finite(double norm, std::string_view function, std::string_view what);
 
 struct Survey final : Datum {
-  Survey(const Term& row_sums, const Term& real_diagonal)
-      : magnitude_sums(row_sums), diagonal(real_diagonal) {}
+  Survey(const Term& row_sums, const Term& entries) : magnitude_sums(row_sums), diagonal(entries) {}
 
   [[nodiscard]] std::int64_t bytes() const override {
     return magnitude_sums.bytes() + diagonal.bytes();
@@ -38,9 +37,10 @@ struct Survey final : Datum {
   }
 
   Kept magnitude_sums;
-  /// Its real part.
   Kept diagonal;
   double least_positive_sum = 1;
+  double greatest_sum = 1;
+  /// Of the real parts.
   double least_diagonal = 0;
   double greatest_diagonal = 0;
   bool diagonal_has_zero = false;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "compiler/linear_form.hpp"
+#include "runtime/language/transfer.hpp"
 #include "runtime/solvers/notation.hpp"
 
 namespace lazysparse::detail::solvers {
@@ -102,15 +103,15 @@ struct Walk {
 
 }  // namespace
 
-Term assigned_in(const Context& context, const Term& term) {
-  const ContextScope scope(context);
-  Term value = untyped::assign(copy_of_root(term));
-  return untyped::context_of(value) == context ? value : untyped::copy_to(value, context);
-}
-
-Term with_parts_assigned(const Term& matrix, const Context& context) {
-  const auto assign = [&](const Term& part) { return assigned_in(context, part); };
-  return Rebuilder(matrix.element(), assign).run(matrix);
+Term with_parts_stored(const Term& matrix, const Context& context) {
+  const std::shared_ptr<Engine>& engine = Access::engine(context);
+  const auto store = [&](const Term& part) {
+    Term value = untyped::copy_to(with_result(copy_of_root(part)), context);
+    const std::optional<HostScalar> number = host_value(value);
+    if (!number) return value;
+    return make_value(engine, shape_of(part), {upload(*engine, part.element(), number->data(), 1)});
+  };
+  return Rebuilder(matrix.element(), store).run(matrix);
 }
 
 Term with_parts_in_double(const Term& matrix) {
@@ -119,7 +120,7 @@ Term with_parts_in_double(const Term& matrix) {
 }
 
 Term apply_by_parts(const Term& matrix, const Term& x) {
-  return Walk{}.run(matrix, converted(x, matrix.element()));
+  return Walk{}.run(matrix, untyped::cast(x, matrix.element()));
 }
 
 Term apply_magnitudes(const Term& matrix, const Term& x) {

@@ -6,11 +6,9 @@
 
 namespace lazysparse::detail::solvers {
 
-/// The value of `term` in `context`. While tracing it stays lazy.
-[[nodiscard]] Term assigned_in(const Context& context, const Term& term);
-
-/// The same formula over parts that are assigned in `context`.
-[[nodiscard]] Term with_parts_assigned(const Term& matrix, const Context& context);
+/// The same formula over parts that are arrays in `context`, scalars too. What is cached for it
+/// then lives as long as it does, and is not replaced by what is made for other scalars.
+[[nodiscard]] Term with_parts_stored(const Term& matrix, const Context& context);
 
 /// The same formula over parts in double precision.
 [[nodiscard]] Term with_parts_in_double(const Term& matrix);

@@ -25,6 +25,11 @@ double real_number(const Call& setting) {
   return number.value.real();
 }
 
+Term columns(const Call& setting) {
+  const bool is_dense = setting[0].value && value_rank(*setting[0].value) == Rank::dense;
+  return is_dense ? setting.dense(0) : setting.vector(0);
+}
+
 /// `setting` has the one argument that follows the equals sign.
 template <class Options>
 using Setter =
@@ -46,6 +51,16 @@ constexpr auto solve_setters = std::to_array<Setter<SolveOptions>>({
     {"tolerance", [](SolveOptions& options, const Syntax&,
                      const Call& setting) { options.tolerance = real_number(setting); }},
     {"max_iterations", set_max_iterations},
+    {"initial_guess", [](SolveOptions& options, const Syntax&,
+                         const Call& setting) { options.initial_guess.term = columns(setting); }},
+    {"null_space", [](SolveOptions& options, const Syntax&,
+                      const Call& setting) { options.null_space.term = columns(setting); }},
+    {"check",
+     [](SolveOptions& options, const Syntax& word, const Call&) {
+       constexpr auto words =
+           std::to_array<std::pair<std::string_view, bool>>({{"true", true}, {"false", false}});
+       options.check = choose(word, word.place, "truth value", words);
+     }},
 });
 
 constexpr auto lstsq_setters = std::to_array<Setter<LstsqOptions>>({

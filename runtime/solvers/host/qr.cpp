@@ -44,7 +44,7 @@ struct Reflections {
       pivots.push_back(-length * (head == 0 ? T(1) : table(k, k) / head));
       table(k, k) -= pivots.back();
       table.col(k).tail(rest) *= 1 / std::sqrt(2 * length * (length + head));
-#pragma omp parallel for if (rest * (table.cols() - k) > 100'000)
+
       for (Index j = k + 1; j < table.cols(); ++j) {
         reflect(k, &table(0, j));
         squares[j] = table.col(j).tail(rest - 1).squaredNorm();

@@ -36,10 +36,10 @@ std::shared_ptr<const Augmented> augment(const Term& A) {
   // constraints, and more of those than there are unknowns.
   const Term sizes = computed(
       where(sums > (is_wide(A) ? Item(0.0) : Item(typical)), nearest_power_of_two(sums), typical));
-  const Term B = computed(untyped::diag(converted(1.0 / sizes, element)) * as_sparse(A));
+  const Term B = computed(untyped::diag(untyped::cast(1.0 / sizes, element)) * as_sparse(A));
 
   const Term lightness = is_wide(A) ? uniform_vector(A.cols(), 1.0) : typical / sizes;
-  const Term corner = untyped::diag(converted(lightness * lightness * alpha, element));
+  const Term corner = untyped::diag(untyped::cast(lightness * lightness * alpha, element));
   const Term tall = is_wide(A) ? untyped::adjoint(B) : B;
   const Term zeros = untyped::zeros(Rank::sparse, element, tall.cols(), tall.cols());
   return std::make_shared<Augmented>(
@@ -55,7 +55,7 @@ Fit fit_by_lu(const LeastSquares& problem, const Term& b) {
                                                  [&] { return augment(A); });
   System system(engine, augmented->matrix.term(engine));
   system.data_element = problem.element;
-  const Prepared prepared = prepare_lu(system);
+  const Prepared prepared = prepare_lu(system, true);
   if (const Ending* defect = std::get_if<Ending>(&prepared)) {
     return {*defect == Ending::singular ? Ending::rank_deficient : *defect};
   }

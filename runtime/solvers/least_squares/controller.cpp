@@ -53,7 +53,7 @@ class Controller {
     const Term zero = zero_vector(problem_.element, undamped_.cols());
     const Fit fit = norm == 0 || problem_.norm == 0 ? Fit{} : climb(padded(b));
 
-    const Term x = converted(fit.x.value_or(zero), problem_.element);
+    const Term x = untyped::cast(fit.x.value_or(zero), problem_.element);
     const double residual = read_scalars({length(b - undamped_ * in_double(x))}, {x}).front();
     if (std::isfinite(residual)) {
       record_.add_column(fit.ending, norm == 0 ? 0 : residual / norm);
@@ -129,7 +129,7 @@ std::vector<Rung> least_squares_ladder(const Shape& shape, const Facts& facts,
   if (shape.rank == Rank::sparse) {
     const Summary augmented =
         even_summary(rows + shape.cols, rows + shape.cols, 2 * facts.summary.entries, rows, rows);
-    constexpr double lu_over_cholesky = 4;
+
     ladder = {{Method::lsqr, When::always, "the problem is large", false,
                lu_over_cholesky * hopeful_factoring_seconds(augmented, shape.rank, target)},
               {Method::lu, When::always, "of the augmented system, for a matrix of full rank"}};
@@ -144,7 +144,8 @@ std::vector<Rung> least_squares_ladder(const Shape& shape, const Facts& facts,
 Answer solve_least_squares(Engine& engine, const Term& matrix, const Term& rhs,
                            const Request& request) {
   Controller controller(engine, matrix, request);
-  const Term x = for_each_column(rhs, [&](const Term& b) { return controller.solve_column(b); });
+  const Term x =
+      for_each_column(rhs, [&](const Term& b, std::int64_t) { return controller.solve_column(b); });
   return controller.record().answer(x);
 }
 

@@ -1,0 +1,55 @@
+#include "runtime/solvers/null_space.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <lazysparse/errors.hpp>
+
+#include "runtime/solvers/notation.hpp"
+#include "runtime/solvers/written_operator.hpp"
+
+namespace lazysparse::detail::solvers {
+
+NullSpace::NullSpace(const System& system, const Term& vectors) : annihilates_adjoint_(true) {
+  const double negligible = std::sqrt(epsilon_of(system.data_element));
+  for (std::int64_t j = 0; j < vectors.cols(); ++j) {
+    const Term given = in_double(column_of(vectors, j));
+    const Term fresh = removed_from(removed_from(given));  // twice, to be orthogonal after rounding
+    const Term unit = fresh / length(fresh);
+    const auto leftover = [&](const Term& matrix) {
+      return length(apply_by_parts(matrix, unit) / system.row_sizes());
+    };
+    const auto measures = read_scalars(
+        {length(given), length(fresh), leftover(system.matrix),
+         leftover(system.survey->hermitian ? system.matrix : untyped::adjoint(system.matrix))},
+        {unit});
+    require_finite(measures[0], "solve", "null space");
+    if (measures[1] <= negligible * measures[0]) {
+      throw InputError(fmt::format(
+          "solve: column {} of the null space is zero, or depends on the others. Leave it out.",
+          j));
+    }
+    if (measures[2] > negligible) {
+      throw InputError(fmt::format(
+          "solve: column {} of the null space is no null vector: the matrix leaves {:.3g} of it, "
+          "relative to its rows. Check the boundary conditions.",
+          j, measures[2]));
+    }
+    annihilates_adjoint_ &= measures[3] <= negligible;
+    basis_.push_back(unit);
+  }
+}
+
+Term NullSpace::removed_from(Term x) const {
+  for (const Term& unit : basis_) x = x - unit * untyped::dot(unit, x);
+  return x;
+}
+
+Term NullSpace::reachable_part(const Term& b) const {
+  if (!annihilates_adjoint_) return b;
+  const Term rest = removed_from(removed_from(b));
+  return where(length(rest) < length(b) * (8 * double_epsilon), 0.0,
+               rest);  // only rounding is left
+}
+
+}  // namespace lazysparse::detail::solvers

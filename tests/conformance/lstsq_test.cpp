@@ -1,0 +1,164 @@
+#include "tests/conformance/counts.hpp"
+#include "tests/conformance/systems.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+using S = Sparse<double>;
+using V = Vector<double>;
+
+constexpr std::array methods{Method::qr, Method::lu, Method::lsqr};
+
+/// For gradient(side, ...) with a phase of 1: flows around the squares of the grid's first row,
+/// which are orthogonal to every column.
+Reference circulation(const Triplets& g, Index side) {
+  Reference flow(Reference::Kind::dense, g.rows, 1);
+  const auto add = [&](Index edge, double amount) { flow.set(edge, 0, flow.at(edge) + amount); };
+  for (Index k = 0; k + 1 < side; ++k) {
+    const auto amount = static_cast<double>(k % 3 + 1);
+    add(2 * k, amount);
+    add(std::min(2 * k + 3, 2 * side - 2), amount);
+    add(2 * side - 1 + 2 * k, -amount);
+    add(2 * k + 1, -amount);
+  }
+  return flow;
+}
+
+TEST_CASE_TEMPLATE("each method solves tall and wide problems", T, ALL_TYPES) {
+  const Triplets phases =
+      diagonal_of(small_side * small_side, [](Index j) { return j % 2 == 0 ? unit<T> : 1; });
+  const Triplets tall = gradient(small_side, 0.25) * phases;
+  const Reference x = whole_numbers<T>(tall.cols, 2);
+  const Reference b =
+      tall * x + hstack(circulation(tall, small_side), dense(no_entries(tall.rows, 1)));
+  const Reference shortest = tall * col(x, 0);
+  const auto A = to_sparse<T>(tall);
+  for (const Method method : methods) {
+    CAPTURE(method);
+    CHECK_MATCHES(lstsq(A, to_dense<T>(b), {method}), x, 200 * epsilon<T>);
+    CHECK_MATCHES(lstsq(adjoint(A), to_vector<T>(adjoint(tall) * shortest), {method}), shortest,
+                  200 * epsilon<T>);
+  }
+  CHECK_THRICE(lstsq(dense(A), to_dense<T>(b)), x, 200 * epsilon<T>);
+}
+
+TEST_CASE_TEMPLATE("a matrix without full rank gives the shortest solution", T, ALL_TYPES) {
+  const auto matrix = [](Rows rows) { return to_sparse<T>(sparse_rows(rows)); };
+  const Sparse<T> L = matrix({{1, -1, 0}, {-1, 2, -1}, {0, -1, 1}});
+  const Vector<T> c{2, 1, 0};
+  for (const Method method : {Method::automatic, Method::lsqr}) {
+    CAPTURE(method);
+    const auto [x, report] = try_lstsq(L, c, {method});
+    CHECK(report.converged);
+    CHECK_MATCHES(x, column({1, 0, -1}), 20 * epsilon<T>);
+    CHECK(report.residual == doctest::Approx(std::sqrt(3.0 / 5)));
+    CHECK_MATCHES(lstsq(matrix({{1, 2, 0}, {0, 1, 1}}), Vector<T>{7, 4}, {method}),
+                  column({1, 3, 1}), 20 * epsilon<T>);
+  }
+  CHECK_ERROR(SolveError, "rank", eval(lstsq(L, c, {Method::lu})));
+
+  const Reference u = whole_numbers<T>(5);
+  const Reference v = whole_numbers<T>(4);
+  const Dense<T> rounded = to_dense<T>(u * adjoint(v) / 7);
+  CHECK_MATCHES(lstsq(rounded, to_vector<T>(u)), 7 * v / dot(v, v), 20 * epsilon<T>);
+}
+
+TEST_CASE("a large problem without full rank is iterated") {
+  const Triplets g = gradient(large_side, 0);
+  const Reference any = whole_numbers<double>(g.cols);
+  const Reference x = any - sum(any) / static_cast<double>(g.cols);
+  const auto result =
+      try_lstsq(to_sparse<double>(g), to_vector<double>(g * x + circulation(g, large_side)));
+  CHECK(methods_of(result.report).ends_with("lsqr"));
+  CHECK_MATCHES(result.x, x, 1e-12);
+}
+
+TEST_CASE("heavily weighted rows cost no accuracy") {
+  for (const Index side : {small_side, large_side}) {
+    const Triplets g = gradient(side, 0.25);
+    const Reference x = whole_numbers<double>(g.cols);
+    for (const double weight : {1e6, 1e10, 1e15}) {
+      CAPTURE(side);
+      CAPTURE(weight);
+      const Triplets a =
+          diagonal_of(g.rows, [&](Index i) { return i > 4 * side && i % 41 == 0 ? weight : 1; }) *
+          g;
+      const S A = to_sparse<double>(a);
+      const V b = to_vector<double>(a * x + circulation(g, side));
+      CHECK_MATCHES(lstsq(A, b), x, 1e-13);
+      CHECK_ERROR(SolveError, "rows size", eval(lstsq(A, b, {Method::lsqr})));
+    }
+  }
+}
+
+TEST_CASE("the condition number is not squared") {
+  const double e = 0x1p-30;
+  const S A = to_sparse<double>(sparse_rows({{1, 1}, {1, 1 + e}, {1, 1 - e}}));
+  for (const Method method : {Method::qr, Method::lu}) {
+    CHECK_MATCHES(lstsq(A, A * V{1, 2}, {method}), column({1, 2}), 1e-6);
+  }
+}
+
+TEST_CASE("damping gives the solution of the shifted normal equations") {
+  const S G = to_sparse<double>(gradient(small_side, 0));
+  for (const S& A : {G, S(transpose(G))}) {
+    const V b = to_vector<double>(whole_numbers<double>(A.rows()));
+    const Reference x =
+        fetch(solve(transpose(A) * A + 0.25 * identity<double>(A.cols()), transpose(A) * b));
+    for (const Method method : methods) {
+      CAPTURE(method);
+      CHECK_MATCHES(lstsq(A, b, {.method = method, .damping = 0.5}), x, 1e-12);
+    }
+  }
+}
+
+TEST_CASE("a rank tolerance drops the small directions") {
+  const S A = to_sparse<double>(sparse_rows({{0, 1e-8}, {2, 0}, {0, 0}}));
+  CHECK_MATCHES(lstsq(A, V{1e-8, 2, 1}), column({1, 1}), 1e-14);
+  CHECK_MATCHES(lstsq(A, V{1e-8, 2, 1}, {.rank_tolerance = 1e-6}), column({1, 0}), 1e-14);
+}
+
+TEST_CASE("lstsq at the edges: zeros, no entries, extreme scales") {
+  const S R = to_sparse<double>(sparse_rows({{1, 0}, {0, 2}, {0, 0}}));
+  for (const Method method : methods) {
+    CAPTURE(method);
+    CHECK_MATCHES(lstsq(R, V::zeros(3), {method}), column({0, 0}));
+    CHECK_MATCHES(lstsq(R, V{0, 0, 5}, {method}), column({0, 0}));
+    CHECK_MATCHES(lstsq(S::zeros(3, 2), V{1, 2, 3}, {method}), column({0, 0}));
+    for (const double scale : {1e-200, 1e200}) {
+      CHECK_MATCHES(lstsq(scale * R, scale * V{1, 4, 1}, {method}), column({1, 2}), 1e-14);
+    }
+  }
+  CHECK_MATCHES(lstsq(S::zeros(0, 2), V::zeros(0)), column({0, 0}));
+  const auto no_unknowns = try_lstsq(S::zeros(2, 0), V{1, 2});
+  CHECK(no_unknowns.x.size() == 0);
+  CHECK(no_unknowns.report.residual == 1);
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "lstsq keeps its factors for the next right-hand side") {
+  const S A = to_sparse<double>(gradient(small_side, 0.25));
+  for (const Method method : {Method::qr, Method::lu}) {
+    const Statistics counts =
+        steady_counts_of([&] { eval(lstsq(A, V::constant(A.rows(), 1), {method})); });
+    CHECK(counts.numeric_runs + counts.symbolic_runs + counts.plans_built == 0);
+  }
+}
+
+TEST_CASE("lstsq refuses bad input") {
+  const S A = to_sparse<double>(gradient(3, 1));
+  const V b = V::constant(21, 1);
+  CHECK_ERROR(ShapeError, "lstsq 21 9", lstsq(A, V::zeros(9)));
+  CHECK_ERROR(InputError, "damping -1", lstsq(A, b, {.damping = -1}));
+  CHECK_ERROR(InputError, "rank tolerance 2", lstsq(A, b, {.rank_tolerance = 2}));
+  CHECK_ERROR(InputError, "lu rank tolerance",
+              lstsq(A, b, {.method = Method::lu, .rank_tolerance = 0.1}));
+  CHECK_ERROR(InputError, "cg lstsq qr", lstsq(A, b, {Method::cg}));
+  CHECK_ERROR(InputError, "NaN matrix", eval(lstsq(not_a_number * A, b)));
+  CHECK_ERROR(InputError, "NaN right-hand", eval(lstsq(A, infinity * b)));
+  CHECK_ERROR(
+      SolveError, "max_iterations",
+      eval(lstsq(A, random_uniform<double>(21, 1), {.method = Method::lsqr, .max_iterations = 1})));
+}
+
+}  // namespace
+}  // namespace lazysparse::test

@@ -1,0 +1,41 @@
+#include "tests/conformance/systems.hpp"
+
+#include <sstream>
+
+namespace lazysparse::test {
+
+Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry) {
+  Triplets a{size, size};
+  for (Index i = 0; i < size; ++i) add_entry(a, i, i, entry(i));
+  return a;
+}
+
+Triplets scaled(Triplets a, Complex factor) {
+  for (Complex& entry : a.entries) entry *= factor;
+  return a;
+}
+
+Triplets convection_diffusion(Index side, Complex flow) {
+  Triplets a = dirichlet_poisson(side);
+  for (Index node = 0; node < a.rows; ++node) {
+    add_entry(a, node, node, std::abs(flow));
+    if (node % side > 0) add_entry(a, node, node - 1, -flow);
+  }
+  return a;
+}
+
+double norm_of(const Reference& a) { return norm(a).at(0).real(); }
+
+double relative_residual(const Triplets& a, const Reference& x, const Reference& b) {
+  return norm_of(b - a * x) / norm_of(b);
+}
+
+std::string methods_of(const SolveReport& report) {
+  std::ostringstream text;
+  for (const SolveAttempt& attempt : report.attempts) {
+    text << (&attempt == report.attempts.data() ? "" : " ") << attempt.method;
+  }
+  return text.str();
+}
+
+}  // namespace lazysparse::test

@@ -1,0 +1,40 @@
+// Linear systems with known answers, and what tests ask about solves.
+#pragma once
+
+#include <string>
+
+#include "tests/conformance/checks.hpp"
+#include "tests/conformance/generator.hpp"
+
+namespace lazysparse::test {
+
+/// The side of a grid whose systems are too large for the direct shortcut.
+inline constexpr Index large_side = 46;
+/// The side of a grid whose systems are small, but not so small as to be made dense on a CPU.
+inline constexpr Index small_side = 9;
+
+template <class T>
+inline constexpr double default_tolerance = std::is_same_v<Real<T>, float> ? 1e-5 : 1e-10;
+
+/// Of size 1, and for a complex T not real.
+template <class T>
+inline constexpr Complex unit = is_complex<T> ? Complex(0, 1) : Complex(1);
+
+/// Small whole numbers in no order, so that products with them are exact.
+template <class T>
+Reference whole_numbers(Index rows, Index cols = 1) {
+  return Generator(7, is_complex<T>).dense(rows, cols);
+}
+
+Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry);
+Triplets scaled(Triplets a, Complex factor);
+/// Poisson's equation with a flow along one axis: not symmetric.
+Triplets convection_diffusion(Index side, Complex flow);
+
+double relative_residual(const Triplets& a, const Reference& x, const Reference& b);
+double norm_of(const Reference& a);
+
+/// Such as "cg cholesky".
+std::string methods_of(const SolveReport& report);
+
+}  // namespace lazysparse::test
