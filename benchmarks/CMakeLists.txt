@@ -3,6 +3,7 @@ find_package(benchmark REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(lazysparse_benchmarks ${sources})
 lazysparse_set_compile_options(lazysparse_benchmarks)
+lazysparse_join_folders(lazysparse_benchmarks)
 # OpenMP gives Eigen as many threads as the library has.
 target_link_libraries(lazysparse_benchmarks PRIVATE
   lazysparse::lazysparse benchmark::benchmark Eigen3::Eigen fmt::fmt OpenMP::OpenMP_CXX)

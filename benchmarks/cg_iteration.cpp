@@ -12,15 +12,15 @@
 namespace lazysparse::bench {
 namespace {
 
-struct Workload {
+struct CgWorkload {
   const char* name;
   Grid grid;
   double iteration_us;
 };
 
-constexpr std::array workloads{
-    Workload{"5pt_100x100", {100, 2}, 8}, Workload{"5pt_316x316", {316, 2}, 9},
-    Workload{"5pt_1000x1000", {1000, 2}, 38}, Workload{"7pt_160x160x160", {160, 3}, 205}};
+constexpr std::array cg_workloads{
+    CgWorkload{"5pt_100x100", {100, 2}, 8}, CgWorkload{"5pt_316x316", {316, 2}, 9},
+    CgWorkload{"5pt_1000x1000", {1000, 2}, 38}, CgWorkload{"7pt_160x160x160", {160, 3}, 205}};
 
 struct Iterate {
   Vector<double> x;
@@ -65,7 +65,7 @@ std::vector<double> host_cg(const HostMatrix& A, const std::vector<double>& b, i
   return x;
 }
 
-void cg_iteration(benchmark::State& state, const Workload& workload) {
+void cg_iteration(benchmark::State& state, const CgWorkload& workload) {
   const HostMatrix host = stencil(workload.grid, Neighbours::along_axes);
   const auto host_b = random_vector(host.cols);
   const Sparse<double> A = upload(host);
@@ -93,7 +93,7 @@ void cg_iteration(benchmark::State& state, const Workload& workload) {
 }  // namespace
 
 void add_cg_iteration_benchmarks() {
-  for (const Workload& workload : workloads) {
+  for (const CgWorkload& workload : cg_workloads) {
     add_benchmark(std::string("cg_iteration/") + workload.name, benchmark::kMicrosecond, 5,
                   [&](auto& state) { cg_iteration(state, workload); });
   }

@@ -10,30 +10,30 @@
 namespace lazysparse::bench {
 namespace {
 
-struct Workload {
+struct GramWorkload {
   const char* name;
   HostMatrix (*generate)();
   double first_ms;
   double again_ms;
 };
 
-constexpr std::array workloads{
-    Workload{"gradient_100x100",
-             [] {
-               return gradient(Grid{100, 2}, 0.1);
-             },
-             0.5, 0.012},
-    Workload{"gradient_1000x1000",
-             [] {
-               return gradient(Grid{1000, 2}, 0.1);
-             },
-             1.2, 0.08},
-    Workload{"band_8", [] { return band(1'000'000, 250'000, 8, 64); }, 7, 0.45},
-    Workload{"27pt_48x48x48",
-             [] {
-               return stencil(Grid{48, 3}, Neighbours::whole_cube);
-             },
-             8.5, 0.42}};
+constexpr std::array gram_workloads{
+    GramWorkload{"gradient_100x100",
+                 [] {
+                   return gradient(Grid{100, 2}, 0.1);
+                 },
+                 0.5, 0.012},
+    GramWorkload{"gradient_1000x1000",
+                 [] {
+                   return gradient(Grid{1000, 2}, 0.1);
+                 },
+                 1.2, 0.08},
+    GramWorkload{"band_8", [] { return band(1'000'000, 250'000, 8, 64); }, 7, 0.45},
+    GramWorkload{"27pt_48x48x48",
+                 [] {
+                   return stencil(Grid{48, 3}, Neighbours::whole_cube);
+                 },
+                 8.5, 0.42}};
 
 /// A wrong entry anywhere in C shows in its product with a random vector.
 void require_gram(const Sparse<double>& C, const HostMatrix& A) {
@@ -41,7 +41,7 @@ void require_gram(const Sparse<double>& C, const HostMatrix& A) {
   require_close("AᵀA", multiply(C.to_csr(), probe), multiply_gram(A, probe), 1e-12);
 }
 
-void first(benchmark::State& state, const Workload& workload) {
+void gram_first(benchmark::State& state, const GramWorkload& workload) {
   const HostMatrix original = workload.generate();
   HostMatrix host;
   Sparse<double> A;
@@ -58,7 +58,7 @@ void first(benchmark::State& state, const Workload& workload) {
   state.SetLabel(target_label(workload.first_ms, "ms"));
 }
 
-void again(benchmark::State& state, const Workload& workload) {
+void gram_again(benchmark::State& state, const GramWorkload& workload) {
   HostMatrix host = workload.generate();
   Sparse<double> A = upload(host);
   Sparse<double> C;
@@ -90,13 +90,13 @@ void again(benchmark::State& state, const Workload& workload) {
 }  // namespace
 
 void add_gram_benchmarks() {
-  for (const Workload& workload : workloads) {
+  for (const GramWorkload& workload : gram_workloads) {
     const auto add = [&](const char* variant, const auto& body) {
       add_benchmark(std::string("gram/") + workload.name + '/' + variant, benchmark::kMillisecond,
                     on_gpu() ? 5 : 2, body);
     };
-    add("first", [&](auto& state) { first(state, workload); });
-    add("again", [&](auto& state) { again(state, workload); });
+    add("first", [&](auto& state) { gram_first(state, workload); });
+    add("again", [&](auto& state) { gram_again(state, workload); });
     if (!on_gpu()) add("eigen", [&](auto& state) { eigen_gram(state, workload.generate()); });
   }
 }

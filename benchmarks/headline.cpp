@@ -66,7 +66,7 @@ void measure_solves(benchmark::State& state, const Operand& operand,
 }
 
 /// A pattern that the context has never seen. The memory pool and the kernels stay warm.
-void first(benchmark::State& state, const Problem& problem) {
+void solve_first(benchmark::State& state, const Problem& problem) {
   const HostMatrix original = gradient(problem.grid, problem.anchor);
   Operand A{original};
   const auto renew = [&] {
@@ -78,7 +78,7 @@ void first(benchmark::State& state, const Problem& problem) {
 }
 
 /// New weights on a pattern that has been solved with before.
-void again(benchmark::State& state, const Problem& problem) {
+void solve_again(benchmark::State& state, const Problem& problem) {
   Operand A{gradient(problem.grid, problem.anchor)};
   A.device = upload(A.host);
   std::uint64_t seed = 0;
@@ -97,8 +97,8 @@ void add_headline_benchmarks() {
       add_benchmark(std::string("headline/") + problem.name + '/' + variant,
                     benchmark::kMillisecond, on_gpu() ? 5 : 1, body);
     };
-    add("first", [&](auto& state) { first(state, problem); });
-    add("again", [&](auto& state) { again(state, problem); });
+    add("first", [&](auto& state) { solve_first(state, problem); });
+    add("again", [&](auto& state) { solve_again(state, problem); });
     if (on_gpu()) continue;
 
     add("eigen_cg", [&](auto& state) { eigen_cg(state, gradient(problem.grid, problem.anchor)); });

@@ -10,26 +10,26 @@
 namespace lazysparse::bench {
 namespace {
 
-struct Workload {
+struct ProductWorkload {
   const char* name;
   HostMatrix (*generate)();
   double plain_ms;
   double transposed_ms;
 };
 
-constexpr std::array workloads{
-    Workload{"7pt_160x160x160",
-             [] {
-               return stencil(Grid{160, 3}, Neighbours::along_axes);
-             },
-             0.114, 0.131},
-    Workload{"27pt_100x100x100",
-             [] {
-               return stencil(Grid{100, 3}, Neighbours::whole_cube);
-             },
-             0.079, 0.091},
-    Workload{"band_16", [] { return band(2'000'000, 2'000'000, 16, 4000); }, 0.128, 0.147},
-    Workload{"power_law", [] { return power_law(2'000'000); }, 0.29, 0.47}};
+constexpr std::array product_workloads{
+    ProductWorkload{"7pt_160x160x160",
+                    [] {
+                      return stencil(Grid{160, 3}, Neighbours::along_axes);
+                    },
+                    0.114, 0.131},
+    ProductWorkload{"27pt_100x100x100",
+                    [] {
+                      return stencil(Grid{100, 3}, Neighbours::whole_cube);
+                    },
+                    0.079, 0.091},
+    ProductWorkload{"band_16", [] { return band(2'000'000, 2'000'000, 16, 4000); }, 0.128, 0.147},
+    ProductWorkload{"power_law", [] { return power_law(2'000'000); }, 0.29, 0.47}};
 
 /// `product` builds the expression afresh, since one that has run keeps its result.
 template <class Product>
@@ -45,7 +45,7 @@ void measure_products(benchmark::State& state, Product product,
                   .operations = batch});
 }
 
-void plain(benchmark::State& state, const Workload& workload) {
+void plain(benchmark::State& state, const ProductWorkload& workload) {
   const HostMatrix host = workload.generate();
   const auto host_x = random_vector(host.cols);
   const Sparse<double> A = upload(host);
@@ -55,7 +55,7 @@ void plain(benchmark::State& state, const Workload& workload) {
   state.SetLabel(target_label(workload.plain_ms, "ms", "1.2x Eigen"));
 }
 
-void transposed(benchmark::State& state, const Workload& workload) {
+void transposed(benchmark::State& state, const ProductWorkload& workload) {
   const HostMatrix host = workload.generate();
   const auto host_x = random_vector(host.rows());
   const Sparse<double> A = upload(host);
@@ -68,7 +68,7 @@ void transposed(benchmark::State& state, const Workload& workload) {
 }  // namespace
 
 void add_matrix_vector_benchmarks() {
-  for (const Workload& workload : workloads) {
+  for (const ProductWorkload& workload : product_workloads) {
     const auto add = [&](const char* variant, const auto& body) {
       add_benchmark(std::string("matrix_vector/") + workload.name + '/' + variant,
                     benchmark::kMillisecond, 5, body);

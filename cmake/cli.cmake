@@ -16,6 +16,7 @@ target_link_libraries(lazysparse_cli PRIVATE
 
 foreach(target IN ITEMS lazysparse_text lazysparse_cli)
   lazysparse_set_compile_options(${target})
+  lazysparse_join_folders(${target})
   # They only parse and call the library, and CLI11 is slow to optimise.
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 endforeach()

@@ -95,7 +95,7 @@ Value of_matrix(const Call& call) {
   return F(call.matrix(0));
 }
 
-constexpr std::array table{
+constexpr std::array algebra_table{
     Operation{"+", "a + b", 1, 2, add_or_subtract<Function::add>},
     Operation{"-", "a - b", 1, 2, add_or_subtract<Function::subtract>},
     Operation{"*", "a * b", 2, 2, build_product},
@@ -108,6 +108,6 @@ constexpr std::array table{
 
 }  // namespace
 
-std::span<const Operation> algebra_operations() { return table; }
+std::span<const Operation> algebra_operations() { return algebra_table; }
 
 }  // namespace lazysparse::detail::text

@@ -60,7 +60,7 @@ Value build_where(const Call& call) {
       {std::get<Term>(values[0]), to_term(values[1], element), to_term(values[2], element)});
 }
 
-constexpr std::array table{
+constexpr std::array elementwise_table{
     Operation{"hadamard", "hadamard(a, b)", 2, 2, binary<Function::multiply, Need::numbers>},
     Operation{"divide", "divide(a, b)", 2, 2, binary<Function::divide, Need::field>},
     Operation{"abs", "abs(x)", 1, 1, unary<Function::abs>},
@@ -106,6 +106,6 @@ Term map_pair(const Call& call, Function function, Need need, bool swapped) {
   return untyped::elementwise(function, {to_term(values[0], element), to_term(values[1], element)});
 }
 
-std::span<const Operation> elementwise_operations() { return table; }
+std::span<const Operation> elementwise_operations() { return elementwise_table; }
 
 }  // namespace lazysparse::detail::text

@@ -32,7 +32,7 @@ Value build_random(const Call& call) {
 }
 
 constexpr auto typed = Operation::Type::optional;
-constexpr std::array table{
+constexpr std::array factory_table{
     Operation{"identity", "identity(n)", 1, 1, build_identity, typed},
     Operation{"zeros", "zeros(n) or zeros(rows, cols)", 1, 2, build_zeros, typed},
     Operation{"constant", "constant(n, value)", 2, 2, build_constant, typed},
@@ -44,6 +44,6 @@ constexpr std::array table{
 
 }  // namespace
 
-std::span<const Operation> factory_operations() { return table; }
+std::span<const Operation> factory_operations() { return factory_table; }
 
 }  // namespace lazysparse::detail::text

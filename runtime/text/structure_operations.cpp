@@ -107,7 +107,7 @@ Value count_cols(const Call& call) { return whole_literal(call.array(0).cols());
 Value count_size(const Call& call) { return whole_literal(call.vector(0).rows()); }
 Value count_nnz(const Call& call) { return whole_literal(untyped::stored_entries(call.sparse(0))); }
 
-constexpr std::array table{
+constexpr std::array structure_table{
     Operation{"diag", "diag(x)", 1, 1, of_one<untyped::diag, &Call::vector>},
     Operation{"diagonal", "diagonal(A) or diagonal(A, offset)", 1, 2,
               with_offset<untyped::diagonal>},
@@ -141,6 +141,6 @@ constexpr std::array table{
 
 }  // namespace
 
-std::span<const Operation> structure_operations() { return table; }
+std::span<const Operation> structure_operations() { return structure_table; }
 
 }  // namespace lazysparse::detail::text

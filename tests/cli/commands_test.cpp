@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Workplace, "help and version") {
 TEST_CASE_FIXTURE(Workplace, "a wrong command line exits with 2") {
   check_fails("", 2, "eval, explain or info");
   check_fails("evaluate A", 2, "eval, explain or info");
-  check_fails("eval A A=A.mtx --method qr", 2, "cholesky");
+  check_fails("eval A A=A.mtx --method guess", 2, "cholesky");
   check_fails("eval A A.mtx --device cpu", 2, "NAME=FILE");
   check_fails("eval A A=A.mtx A=b.mtx --device cpu", 2, "twice");
 }
