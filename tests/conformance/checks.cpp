@@ -75,8 +75,8 @@ Verdict matches(const Triplets& actual, const Triplets& expected) {
 }
 
 Verdict matches_on_each_run(const std::function<Reference()>& run, const Reference& expected,
-                            double tolerance) {
-  for (int count = 1; count <= runs_to_final_form; ++count) {
+                            double tolerance, int runs) {
+  for (int count = 1; count <= runs; ++count) {
     try {
       const Verdict verdict = matches(run(), expected, tolerance);
       if (!verdict) return complain("run ", count, ": ", verdict.complaint());

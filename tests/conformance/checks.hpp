@@ -39,7 +39,7 @@ Verdict matches(const Triplets& actual, const Triplets& expected);
 /// it afresh.
 inline constexpr int runs_to_final_form = 3;
 Verdict matches_on_each_run(const std::function<Reference()>& run, const Reference& expected,
-                            double tolerance = 0);
+                            double tolerance = 0, int runs = runs_to_final_form);
 
 /// Whether the message has each of the space-separated words, ignoring case. A number must not be
 /// part of a longer one.

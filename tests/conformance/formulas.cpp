@@ -57,16 +57,25 @@ LibraryOperands<T> upload(const ReferenceOperands& o) {
           .t = narrow<T>(o.t.at(0))};
 }
 
+/// On a GPU the final form costs a compilation for each element type, so there the types take
+/// turns at it, from one line of formulas to the next.
+template <class T>
+int runs_for(int line) {
+  const int turn = (is_complex<T> ? 1 : 0) + (std::is_same_v<Real<T>, double> ? 2 : 0);
+  return Context::current().device() == Device::cpu || line % 4 == turn ? runs_to_final_form : 1;
+}
+
 }  // namespace
 
 template <class T>
 Verdict formula_matches(Reference (*library)(const LibraryOperands<T>&),
-                        Reference (*reference)(const ReferenceOperands&), double tolerance) {
+                        Reference (*reference)(const ReferenceOperands&), double tolerance,
+                        int line) {
   for (const Shape& shape : shapes) {
     const ReferenceOperands host = draw(shape, is_complex<T>);
     // New values each time, or cached matrix results would spare the final form its work.
-    const Verdict verdict =
-        matches_on_each_run([&] { return library(upload<T>(host)); }, reference(host), tolerance);
+    const Verdict verdict = matches_on_each_run([&] { return library(upload<T>(host)); },
+                                                reference(host), tolerance, runs_for<T>(line));
     if (verdict) continue;
     return Verdict("m = " + std::to_string(shape.m) + ", k = " + std::to_string(shape.k) +
                    ", n = " + std::to_string(shape.n) + ", " + verdict.complaint());
@@ -76,7 +85,7 @@ Verdict formula_matches(Reference (*library)(const LibraryOperands<T>&),
 
 #define INSTANTIATE_FORMULAS(T)                                                \
   template Verdict formula_matches<T>(Reference(*)(const LibraryOperands<T>&), \
-                                      Reference(*)(const ReferenceOperands&), double);
+                                      Reference(*)(const ReferenceOperands&), double, int);
 INSTANTIATE_FORMULAS(float)
 INSTANTIATE_FORMULAS(double)
 INSTANTIATE_FORMULAS(std::complex<float>)

@@ -24,15 +24,16 @@ using ReferenceOperands = Operands<Reference, Reference, Reference, Reference>;
 
 template <class T>
 Verdict formula_matches(Reference (*library)(const LibraryOperands<T>&),
-                        Reference (*reference)(const ReferenceOperands&), double tolerance);
+                        Reference (*reference)(const ReferenceOperands&), double tolerance,
+                        int line);
 
 }  // namespace lazysparse::test
 
-/// The formula names its operands as members of `o`, and runs three times on each shape, for the
-/// element type T of the test case.
-#define CHECK_FORMULA_WITHIN(tolerance, ...)                                             \
-  CHECK_VERDICT(                                                                         \
-      #__VA_ARGS__,                                                                      \
-      formula_matches<T>([](const LibraryOperands<T>& o) { return fetch(__VA_ARGS__); }, \
-                         [](const ReferenceOperands& o) { return __VA_ARGS__; }, tolerance))
+/// The formula names its operands as members of `o`, and runs on each shape, for the element type
+/// T of the test case.
+#define CHECK_FORMULA_WITHIN(tolerance, ...)                                                       \
+  CHECK_VERDICT(#__VA_ARGS__,                                                                      \
+                formula_matches<T>([](const LibraryOperands<T>& o) { return fetch(__VA_ARGS__); }, \
+                                   [](const ReferenceOperands& o) { return __VA_ARGS__; },         \
+                                   tolerance, __LINE__))
 #define CHECK_FORMULA(...) CHECK_FORMULA_WITHIN(0, __VA_ARGS__)
