@@ -11,7 +11,7 @@ if(LAZYSPARSE_CHECKOUT)
   endfunction()
 
   read_own_settings(before)
-  add_subdirectory(${LAZYSPARSE_CHECKOUT} lazysparse)
+  add_subdirectory(${LAZYSPARSE_CHECKOUT} ${LAZYSPARSE_BUILD_FOLDER})
   read_own_settings(after)
   if(NOT before STREQUAL after)
     message(FATAL_ERROR "lazysparse changed this project's settings from ${before} to ${after}")
