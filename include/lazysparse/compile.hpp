@@ -65,10 +65,9 @@ template <class Function, detail::Operand... Args>
 auto compile(Function function, const Args&... examples) {
   using Parameters = std::tuple<detail::Parameter<Args, Args...>...>;
   using Traced = std::remove_cvref_t<decltype(std::apply(function, std::declval<Parameters&>()))>;
-  auto untyped = [function](const detail::untyped::Terms& terms) mutable {
+  auto untyped = [traced = std::move(function)](const detail::untyped::Terms& terms) mutable {
     auto arguments = detail::from_terms<Parameters>(terms);
-    return detail::to_terms<detail::MapBundle<detail::Lazy, Traced>>(
-        std::apply(function, arguments));
+    return detail::to_terms<detail::MapBundle<detail::Lazy, Traced>>(std::apply(traced, arguments));
   };
   return Compiled<detail::MapBundle<detail::Held, Traced>(detail::Declared<Args>...)>(
       detail::untyped::compile(

@@ -16,7 +16,7 @@ std::optional<Literal> folded(const Call& call, const Value& a, const Value& b) 
 }
 
 Value with_sign(const Call& call) {
-  const Value operand = call.value(0);
+  Value operand = call.value(0);
   call.require(Need::numbers, value_element(operand, call.type()));
   if (call.name() == "+") return operand;
   if (const auto* number = std::get_if<Literal>(&operand)) return negated(*number);

@@ -11,8 +11,8 @@ namespace {
 
 /// The arguments, once they are known to be of one kind or scalars.
 std::vector<Value> broadcast(const Call& call) {
-  std::vector<Value> values;
-  for (std::size_t k = 0; k < call.size(); ++k) values.push_back(call.value(k));
+  std::vector<Value> values(call.size());
+  for (std::size_t k = 0; k < call.size(); ++k) values[k] = call.value(k);
   const bool vectors = std::ranges::count(values, Rank::vector, value_rank) > 0;
   const Value* first_array = nullptr;
   for (std::size_t k = 0; k < values.size(); ++k) {

@@ -88,6 +88,7 @@ const Operation& find_operation(const Syntax& syntax, std::size_t arguments, con
 
 void reject_name(const Syntax& name, const Scope& scope) {
   std::vector<std::string_view> known;
+  known.reserve(scope.values.size());
   for (const auto& entry : scope.values) known.push_back(entry.first);
   std::string advice = suggestion(name.word, known);
   if (advice.empty()) advice = other_spelling(name.word);

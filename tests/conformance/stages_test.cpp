@@ -39,20 +39,20 @@ class Pair {
  public:
   void set_new_values() {
     refill();
-    A_.set_values(to_entries<double>(a_));
-    B_.set_values(to_entries<double>(b_));
+    left_.set_values(to_entries<double>(a_));
+    right_.set_values(to_entries<double>(b_));
   }
 
   /// The old matrices are gone before the new ones are made.
   void rebuild() {
     refill();
-    A_ = B_ = S();
-    A_ = to_sparse<double>(a_);
-    B_ = to_sparse<double>(b_);
+    left_ = right_ = S();
+    left_ = to_sparse<double>(a_);
+    right_ = to_sparse<double>(b_);
   }
 
   void check(const StagedFormula& formula) const {
-    CHECK_MATCHES(formula.library(A_, B_), formula.reference(a_, b_));
+    CHECK_MATCHES(formula.library(left_, right_), formula.reference(a_, b_));
   }
 
  private:
@@ -64,8 +64,8 @@ class Pair {
   Generator random_{15, false};
   Reference a_ = random_.sparse(size, size, 15);
   Reference b_ = random_.sparse(size, size, 15);
-  S A_ = to_sparse<double>(a_);
-  S B_ = to_sparse<double>(b_);
+  S left_ = to_sparse<double>(a_);
+  S right_ = to_sparse<double>(b_);
 };
 
 void check_for_each_formula(const std::function<void(const StagedFormula&, Pair&)>& check) {
