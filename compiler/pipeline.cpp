@@ -7,6 +7,7 @@
 #include "compiler/passes/make_loops_resident.hpp"
 #include "compiler/passes/order_products.hpp"
 #include "compiler/passes/plan_memory.hpp"
+#include "compiler/passes/repeat_look_ups.hpp"
 #include "compiler/passes/schedule_streams.hpp"
 #include "compiler/passes/simplify.hpp"
 #include "compiler/passes/stage.hpp"
@@ -23,8 +24,8 @@ Graph rewrite(const Graph& graph, const Target& target) {
 
 Program make_program(const Graph& graph, const Target& target) {
   Program program = lower(graph, target);
-  for (const auto pass :
-       {drop_dead_steps, make_loops_resident, stage, fuse, schedule_streams, plan_memory}) {
+  for (const auto pass : {repeat_look_ups, drop_dead_steps, make_loops_resident, stage, fuse,
+                          schedule_streams, plan_memory}) {
     pass(program);
   }
   verify(program);

@@ -77,8 +77,12 @@ struct Region {
   std::vector<SlotId> results;
   /// The body of a resident loop.
   bool resident = false;
-  /// Side streams start from the main one before the first step, and join it after the last.
+  /// The steps before this one are all cached.
+  std::size_t first_applied = 0;
+  /// Side streams start from the main one before `first_applied`, and join it after the last step.
   int streams = 1;
+  /// The steps from `first_applied` on are recorded as one CUDA graph.
+  bool replayed = false;
   std::int64_t workspace_bytes = 0;
 };
 

@@ -28,6 +28,7 @@ inline std::vector<Clock> clocks_of(const Region& region) {
   std::vector<Clock> clocks;
   std::array<Clock, most_streams> streams;
   for (const Step& step : region.steps) {
+    if (clocks.size() == region.first_applied) streams.fill(Clock(streams.front()));
     Clock& clock = streams[step.stream];
     for (const int other : step.waits) {
       if (region.steps[other].records_event) clock.advance(clocks[other]);

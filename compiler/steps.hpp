@@ -71,7 +71,7 @@ struct Concatenate {
   BOOST_HANA_DEFINE_STRUCT(Concatenate, (Out, result), (Ins, parts));
 };
 
-/// From arrays that are known to be sorted and free of duplicates.
+/// From arrays that are known to be sorted and free of duplicates. `columns` may be too long.
 struct MakePattern {
   static constexpr std::string_view name = "make_pattern";
   BOOST_HANA_DEFINE_STRUCT(MakePattern, (Out, pattern), (In, offsets), (In, columns));
@@ -207,6 +207,13 @@ using Action = std::variant<Compute, Fused, Concatenate, MakePattern, Compress, 
                             UnitePatterns, MultiplyPatterns, InternPattern, MultiplyValues,
                             SampleProduct, InvertBlocks, LayOutSlices, PackValues, PrepareSpmv,
                             Spmv, Spmm, Gemm, AnalyseTriangle, SolveTriangle, Solve, Loop>;
+
+/// It neither allocates nor waits, and a CUDA graph, even its WHILE node, is known to take it.
+inline bool can_be_recorded(const Action& action) {
+  if (const auto* product = std::get_if<MultiplyValues>(&action)) return !product->vendor;
+  return std::holds_alternative<Compute>(action) || std::holds_alternative<Fused>(action) ||
+         std::holds_alternative<Spmv>(action) || std::holds_alternative<Concatenate>(action);
+}
 
 /// Loops and solves can fail, and take long enough to run afresh each time.
 inline bool can_be_cached(const Action& action) {

@@ -78,7 +78,7 @@ target_link_libraries(planner_tests PRIVATE
 lazysparse_add_device_test(planner_tests cpu COMMAND planner_tests --test-suite=planner
   ENVIRONMENT LAZYSPARSE_PLANS=${CMAKE_CURRENT_SOURCE_DIR}/planner/plans)
 set(on_simulated_device planner_tests --test-suite-exclude=data,planner
-    --source-file-exclude=*contexts_test*,*repeatability_test*)
+    --source-file-exclude=*contexts_test*)
 lazysparse_add_device_test(conformance_tests.simulated simulated COMMAND ${on_simulated_device})
 lazysparse_add_device_test(conformance_tests.vendor_only.simulated simulated
   COMMAND ${on_simulated_device} ENVIRONMENT LAZYSPARSE_TEST_MODE=vendor_only)

@@ -22,12 +22,6 @@ Digest identity_of(const Step& step, const Program& program) {
   return digest;
 }
 
-/// It is a plain load, so a second one is cheaper than storing the first.
-bool is_never_shared(const Action& action) {
-  const auto* compute = std::get_if<Compute>(&action);
-  return compute != nullptr && compute->code == Code::entry_column;
-}
-
 }  // namespace
 
 Out Emitter::new_array(Element element, const Extent& extent) const {
@@ -52,7 +46,7 @@ std::vector<SlotId> Emitter::emit(Action action, std::string_view reason) const 
   Program& program = draft_->program;
   Step step{std::move(action), stage_, reason};
   record_effects(step, program);
-  if (can_be_cached(step.action) && !is_never_shared(step.action)) {
+  if (can_be_cached(step.action)) {
     const auto [entry, is_new] = draft_->known.try_emplace(identity_of(step, program), step.writes);
     if (!is_new) {
       promote(entry->second.front());

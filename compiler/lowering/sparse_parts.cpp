@@ -18,8 +18,9 @@ SlotId make_pattern(const Lowering& lowering, Summary summary, std::int64_t entr
 
 SlotId diagonal_pattern(const Lowering& lowering, std::int64_t size) {
   const Emitter& emit = lowering.symbolic;
-  const SlotId offsets = emit.row({size + 1});
-  return make_pattern(lowering, diagonal_summary(size), size, offsets, emit.row({size}));
+  const SlotId counting = emit.row({size + 1});
+  const SlotId stored = emit.stored_indices(counting, {size + 1}, size);
+  return make_pattern(lowering, diagonal_summary(size), size, stored, stored);
 }
 
 Sorted sort_entries(const Lowering& lowering, const Summary& summary, const Coordinates& at,

@@ -54,9 +54,9 @@ Place lower_kron(const Lowering& lowering, const GraphNode& node, const Summary&
   const Sorted sorted =
       sort_entries(lowering, summary,
                    {outer.row * block.rows + inner.row, outer.col * block.cols + inner.col}, pairs);
-  const auto source = [&] { return source_of_entries(lowering.numeric, sorted); };
-  return {lowering.numeric.map(Function::multiply, {(source() / right_entries).pick(left.values),
-                                                    (source() % right_entries).pick(right.values)}),
+  const Index source = source_of_entries(lowering.numeric, sorted);
+  return {lowering.numeric.map(Function::multiply, {(source / right_entries).pick(left.values),
+                                                    (source % right_entries).pick(right.values)}),
           sorted.pattern};
 }
 

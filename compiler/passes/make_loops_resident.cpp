@@ -1,7 +1,6 @@
 #include "compiler/passes/make_loops_resident.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "compiler/captures.hpp"
@@ -10,19 +9,11 @@
 namespace lazysparse::detail {
 namespace {
 
-/// It neither allocates nor waits, and a CUDA graph's loop is known to take it.
-bool can_be_resident(const Step& step) {
-  if (const auto* product = std::get_if<MultiplyValues>(&step.action)) return !product->vendor;
-  return std::holds_alternative<Compute>(step.action) ||
-         std::holds_alternative<Spmv>(step.action) ||
-         std::holds_alternative<Concatenate>(step.action);
-}
-
 bool can_be_resident(const Program& program, const LoopForm& form) {
   const auto is_pattern = [&](SlotId id) { return program.slots[id].kind == SlotKind::pattern; };
   return std::ranges::none_of(form.variables, is_pattern) &&
          std::ranges::all_of(program.regions[form.body].steps,
-                             [](const Step& step) { return can_be_resident(step); });
+                             [](const Step& step) { return can_be_recorded(step.action); });
 }
 
 void add_copy(Program& program, std::vector<Step>& steps, SlotId to, SlotId from) {
@@ -33,19 +24,6 @@ void add_copy(Program& program, std::vector<Step>& steps, SlotId to, SlotId from
 SlotId new_slot_like(Program& program, SlotId model, int region, Home home = Home::owned) {
   const Slot& slot = program.slots[model];
   return program.add_slot({slot.kind, slot.element, slot.extent, {}, home, region});
-}
-
-/// By value they would be frozen into the graph, and a new number would need a new graph.
-void move_host_scalars(Program& program, const Loop& loop, int region, std::vector<Step>& before) {
-  std::unordered_map<SlotId, SlotId> moved;
-  for (const In captured : loop.captured) {
-    if (!program.slots[captured.id].on_host) continue;
-    moved[captured.id] = new_slot_like(program, captured.id, region);
-    add_copy(program, before, moved[captured.id], captured.id);
-  }
-  for (Step& step : program.regions[loop.form.body].steps) {
-    rename_reads(step, program, [&](SlotId id) { return moved.contains(id) ? moved[id] : id; });
-  }
 }
 
 /// The steps that overwrite the state come last, and read no state.
@@ -72,7 +50,6 @@ void make_resident(Program& program, Loop& loop, int region, std::vector<Step>& 
   loop.form.resident = body.resident = true;
   for (Step& step : body.steps) step.stage = Stage::apply;
   write_state_back(program, loop.form);
-  move_host_scalars(program, loop, region, before);
 
   for (std::size_t k = 0; k < loop.start.size(); ++k) {
     const SlotId own = new_slot_like(program, loop.form.variables[k], region);

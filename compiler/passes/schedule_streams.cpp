@@ -1,6 +1,7 @@
 #include "compiler/passes/schedule_streams.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "compiler/step_order.hpp"
 
@@ -20,16 +21,28 @@ bool is_worth_overlapping(const Step& step) {
   return !step.is_cached() && can_be_cached(step.action);
 }
 
+/// From a few launches on, one launch of a graph costs the host less.
+bool is_worth_replaying(const Region& region, const Target& target) {
+  constexpr std::size_t fewest_launches = 3;
+  constexpr std::size_t most_launches = 4096;  // a graph takes memory for each
+  const auto steps = std::span(region.steps).subspan(region.first_applied);
+  return target.repeated && steps.size() >= fewest_launches && steps.size() <= most_launches &&
+         std::ranges::all_of(steps, [](const Step& step) { return can_be_recorded(step.action); });
+}
+
 }  // namespace
 
 void schedule_streams(Program& program) {
   if (!program.target.is_gpu()) return;
   Region& region = program.regions.front();
+  region.first_applied =
+      std::ranges::find_if_not(region.steps, &Step::is_cached) - region.steps.begin();
+  region.replayed = is_worth_replaying(region, program.target);
   std::vector<int> writers(program.slots.size(), -1);
-  std::vector<Clock> clocks;
+  std::vector<Clock> clocks(region.first_applied);
   Clock last;
 
-  for (Step& step : region.steps) {
+  for (Step& step : std::span(region.steps).subspan(region.first_applied)) {
     const int index = static_cast<int>(clocks.size());
     Clock needed;
     for (const SlotId id : step.reads) {

@@ -150,6 +150,10 @@ Description describe(const Graph& written, const Graph& rewritten, const Program
 
   Describer describer(written, program, describe_solve);
   description.steps = describer.steps(0);
+  if (const Region& top = program.regions.front(); top.replayed) {
+    description.decisions.push_back(fmt::format("steps {} to {} are replayed as one CUDA graph",
+                                                top.first_applied + 1, top.steps.size()));
+  }
   for (const Place& place : program.outputs) {
     std::string output = describer.name(place.values);
     if (place.pattern != no_slot) output += " on " + describer.name(place.pattern);

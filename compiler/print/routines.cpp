@@ -6,6 +6,8 @@ namespace lazysparse::detail {
 namespace {
 
 struct OnGpu {
+  bool vendor_only;
+
   Routine operator()(const Compute& /*step*/) const { return {Compute::name}; }
   Routine operator()(const Fused& step) const {
     return {step.generated ? "fused kernel, generated" : "fused kernel, prebuilt"};
@@ -15,7 +17,9 @@ struct OnGpu {
   }
   Routine operator()(const MakePattern& /*step*/) const { return {"cudaMemcpyAsync"}; }
   Routine operator()(const Compress& /*step*/) const {
-    return {"cusparseXcoosort_bufferSizeExt, ByColumn, ByRow; merge and count", true};
+    return {vendor_only ? "cusparseXcoosort_bufferSizeExt, ByColumn, ByRow; merge and count"
+                        : "radix sort; merge and count",
+            true};
   }
   Routine operator()(const TransposePattern& /*step*/) const {
     return {"cusparseCsr2cscEx2_bufferSize, cusparseCsr2cscEx2"};
@@ -24,7 +28,9 @@ struct OnGpu {
     return {"csrgeam2_bufferSizeExt, cusparseXcsrgeam2Nnz, csrgeam2", true};
   }
   Routine operator()(const MultiplyPatterns& /*step*/) const {
-    return {"cusparseSpGEMM_workEstimation, _compute, nnz, _copy", true};
+    return {vendor_only ? "cusparseSpGEMM_workEstimation, _compute, nnz, _copy"
+                        : "count and merge short rows, else cusparseSpGEMM",
+            true};
   }
   Routine operator()(const InternPattern& /*step*/) const { return {"hash and compare", true}; }
   Routine operator()(const MultiplyValues& step) const {
@@ -39,7 +45,8 @@ struct OnGpu {
   }
   Routine operator()(const Spmv& /*step*/) const { return {"cusparseSpMV"}; }
   Routine operator()(const Spmm& /*step*/) const {
-    return {"cusparseSpMM_bufferSize, cusparseSpMM"};
+    return {vendor_only ? "cusparseSpMM_bufferSize, cusparseSpMM"
+                        : "row kernel for short rows, else cusparseSpMM"};
   }
   Routine operator()(const Gemm& step) const {
     return {step.shape.cols == 1 ? "cuBLAS gemv" : "cuBLAS gemm"};
@@ -58,7 +65,7 @@ struct OnGpu {
 }  // namespace
 
 Routine routine_of(const Action& action, const Target& target) {
-  if (target.is_gpu()) return std::visit(OnGpu{}, action);
+  if (target.is_gpu()) return std::visit(OnGpu{target.vendor_only}, action);
   return {std::holds_alternative<Fused>(action) ? "fused kernel" : name_of(action)};
 }
 

@@ -60,6 +60,10 @@ class RowKernels {
   /// Queues iterations until the loop is over. It may queue more, since they are guarded.
   virtual void run_loop(const ResidentLoop& loop) = 0;
 
+  /// Calls `work`, or repeats what it queued for an equal identity. It neither allocates nor waits,
+  /// and joins the streams that it forks.
+  virtual void replay(const Digest& /*identity*/, const std::function<void()>& work) { work(); }
+
   virtual void count(Statistics& /*statistics*/) const {}
   virtual void clear_caches() {}
 };

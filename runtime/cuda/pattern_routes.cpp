@@ -1,14 +1,11 @@
 #include "runtime/cuda/pattern_routes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
-#include <lazysparse/errors.hpp>
 #include <optional>
 #include <utility>
 
-#include "compiler/print/quantities.hpp"
+#include "runtime/backend/product_limit.hpp"
 #include "runtime/cuda/patterns/merge_rows.hpp"
 #include "runtime/cuda/vendor/rearrange.hpp"
 #include "runtime/cuda/vendor/spgemm.hpp"
@@ -27,19 +24,6 @@ struct CoordinateList {
   Array columns;
   Coordinates entries;
 };
-
-void refuse_if_too_large(const Gpu& gpu, const Pattern& left, const Pattern& right,
-                         const ProductWork& work) {
-  const Element index = index_element(std::max({left.rows, right.cols, work.fewest_entries}));
-  const std::int64_t bytes = saturating_product(work.fewest_entries, size_of(index));
-  if (bytes <= gpu.target().memory_bytes) return;
-  throw OutOfMemory(fmt::format(
-      "Out of memory on {}: the product of a {}x{} and a {}x{} matrix has at least {} entries. {} "
-      "bytes are needed for their columns alone, and the limit is {}. Apply the factors in turn "
-      "instead of forming the product.",
-      gpu.location(), left.rows, left.cols, right.rows, right.cols, work.fewest_entries, bytes,
-      bytes_text(static_cast<double>(gpu.target().memory_bytes))));
-}
 
 /// Null if no method has room.
 std::shared_ptr<Pattern> multiply_by_spgemm(Cusparse& cusparse, const Pattern& left,
@@ -109,7 +93,7 @@ std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& le
                                            const Pattern& right) {
   const ProductWork work = measure_product(cusparse, left, right);
   if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
-  refuse_if_too_large(cusparse.gpu, left, right, work);
+  refuse_if_too_large(cusparse.gpu, left, right, work.fewest_entries);
   if (cusparse.gpu.target().vendor_only || !merging_is_quick(work)) {
     if (auto product = multiply_by_spgemm(cusparse, left, right, work)) return product;
   }

@@ -4,7 +4,7 @@
 #include <array>
 #include <lazysparse/solve_report.hpp>
 
-#include "runtime/execution/run.hpp"
+#include "runtime/execution/queued_work.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -48,35 +48,16 @@ void run_from_host(Run& run, const Loop& loop) {
   throw_if_failed(status, form);
 }
 
-/// By addresses, not identities, where it can: new values in recycled memory need no new graph.
-void add_arguments(Digest& digest, Run& run, SlotId id) {
-  const RowOperand operand = run.frame.operand(id);
-  const SlotKind kind = run.plan.program.slots[id].kind;
-  if (kind == SlotKind::pattern || (kind == SlotKind::opaque && operand.data == nullptr)) {
-    digest.add(run.frame[id].owner->id());
-  }
-  digest.add(reinterpret_cast<std::uintptr_t>(operand.data));
-  digest.add(reinterpret_cast<std::uintptr_t>(operand.offsets));
-  digest.add(operand.size);
-  digest.add(operand.rows);
-  add_to(digest, {operand.value[0], operand.value[1]});
-}
-
-/// Gives every step of the body its memory, since an iteration must not allocate.
 ResidentLoop bind_body(Run& run, const LoopForm& form, std::int64_t* status) {
   const Region& body = run.plan.program.regions[form.body];
-  ResidentLoop loop{status, form.most_iterations, static_cast<int>(body.steps.size()), 0, {}, {}};
-  loop.identity.add(run.plan.number);
-  loop.identity.add(form.body);
   run.frame[form.next_status] = {nullptr, status, 1};
+  ResidentLoop loop{status,
+                    form.most_iterations,
+                    static_cast<int>(body.steps.size()),
+                    0,
+                    prepare_for_recording(run, form.body, body.steps),
+                    {}};
   for (const Step& step : body.steps) {
-    if (const auto* joined = std::get_if<Concatenate>(&step.action)) {
-      run.frame.output(joined->result, run.frame.total_size(joined->parts));
-    }
-    for (const SlotId id : step.writes) run.frame.output({id});
-    for (const auto* ids : {&step.reads, &step.writes}) {
-      for (const SlotId id : *ids) add_arguments(loop.identity, run, id);
-    }
     if (const auto* fused = std::get_if<Fused>(&step.action)) {
       loop.rows = std::max(loop.rows, run.frame.size(fused->rows));
     }
@@ -96,6 +77,7 @@ void run_resident(Run& run, const Loop& loop) {
   }
 
   const Buffer workspace = run.frame.open_workspace(body);
+  const ScalarsOnDevice scalars(run, body.steps);
   ResidentLoop resident = bind_body(run, form, status);
   resident.iterate = [&](int parity) {
     std::int64_t* next = status + 1 - parity;

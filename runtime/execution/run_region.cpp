@@ -4,7 +4,7 @@
 #include <lazysparse/errors.hpp>
 
 #include "compiler/reflection.hpp"
-#include "runtime/execution/run.hpp"
+#include "runtime/execution/queued_work.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -50,22 +50,10 @@ void join_streams(Queue& queue, const Region& region) {
   }
 }
 
-/// The pool follows the main stream, so side streams get their memory before they branch off.
-void fork_streams(Run& run, const Region& region) {
-  if (region.streams == 1) return;
-  for (const Step& step : region.steps) {
-    if (step.stream == 0) continue;
-    for (const SlotId id : step.writes) run.frame.output({id});
-  }
-  Queue& queue = *run.engine.backend.queue;
-  queue.record(0, 0);
-  for (int stream = 1; stream < region.streams; ++stream) queue.wait(stream, 0);
-}
-
-void run_steps(Run& run, int index) {
+void run_steps(Run& run, int index, std::size_t first, std::size_t last) {
   const Region& region = run.plan.program.regions[index];
   Queue& queue = *run.engine.backend.queue;
-  for (std::size_t k = 0; k < region.steps.size(); ++k) {
+  for (std::size_t k = first; k < last; ++k) {
     const Step& step = region.steps[k];
     for (const int other : step.waits) queue.wait(step.stream, region.steps[other].stream);
     try {
@@ -75,24 +63,49 @@ void run_steps(Run& run, int index) {
       throw OutOfMemory(fmt::format("{} (In the step '{}'.)", error.what(), name_of(step.action)));
     }
     if (step.records_event) queue.record(step.stream, step.stream);
+    if (region.replayed && k >= region.first_applied) continue;  // these may be queued again
     for (const SlotId id : step.releases) run.frame[id] = {};
   }
+}
+
+void run_on_streams(Run& run, int index) {
+  const Region& region = run.plan.program.regions[index];
+  Queue& queue = *run.engine.backend.queue;
+  if (region.streams > 1) queue.record(0, 0);
+  for (int stream = 1; stream < region.streams; ++stream) queue.wait(stream, 0);
+  try {
+    run_steps(run, index, region.first_applied, region.steps.size());
+  } catch (...) {
+    join_streams(queue, region);  // before the memory that they use returns to the pool
+    throw;
+  }
+  join_streams(queue, region);
+}
+
+void run_applied_steps(Run& run, int index) {
+  const Region& region = run.plan.program.regions[index];
+  const auto steps = std::span(region.steps).subspan(region.first_applied);
+  const Buffer workspace = run.frame.open_workspace(region);
+  if (region.replayed) {
+    const ScalarsOnDevice scalars(run, steps);
+    run.engine.backend.rows->replay(prepare_for_recording(run, index, steps),
+                                    [&] { run_on_streams(run, index); });
+    return;
+  }
+  // The pool follows the main stream, so side streams get their memory before they branch off.
+  for (const Step& step : steps) {
+    if (step.stream == 0) continue;
+    for (const SlotId id : step.writes) run.frame.output({id});
+  }
+  run_on_streams(run, index);
 }
 
 }  // namespace
 
 void run_region(Run& run, int index) {
   const Region& region = run.plan.program.regions[index];
-  Queue& queue = *run.engine.backend.queue;
-  const Buffer workspace = run.frame.open_workspace(region);
-  fork_streams(run, region);
-  try {
-    run_steps(run, index);
-  } catch (...) {
-    join_streams(queue, region);  // before the memory that they use returns to the pool
-    throw;
-  }
-  join_streams(queue, region);
+  run_steps(run, index, 0, region.first_applied);
+  run_applied_steps(run, index);
 
   std::vector<Binding> results;
   results.reserve(region.results.size());

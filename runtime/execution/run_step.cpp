@@ -50,10 +50,12 @@ class StepRunner {
     const ArrayRef offsets = frame_.array(step.offsets);
     const ArrayRef columns = frame_.array(step.columns);
     const Summary& shape = slot(step.pattern).summary;
-    auto pattern = std::make_shared<Pattern>(*backend_.pool, shape.rows, shape.cols, columns.size);
+    auto pattern = std::make_shared<Pattern>(*backend_.pool, shape.rows, shape.cols,
+                                             slot(step.pattern).extent.count);
     backend_.queue->copy(pattern->offsets.data(), offsets.data, offsets.bytes());
-    backend_.queue->copy(pattern->columns.data(), columns.data, columns.bytes());
-    frame_.bind(step.pattern.id, std::move(pattern));
+    backend_.queue->copy(pattern->columns.data(), columns.data,
+                         pattern->entries * size_of(columns.element));
+    bind(step.pattern, std::move(pattern));
   }
 
   void operator()(const Compress& step) {
@@ -63,10 +65,10 @@ class StepRunner {
   }
   void operator()(const TransposePattern& step) { bind(step, sparse_.transpose(pattern(step.of))); }
   void operator()(const UnitePatterns& step) {
-    frame_.bind(step.pattern.id, sparse_.unite(pattern(step.left), pattern(step.right)));
+    bind(step.pattern, sparse_.unite(pattern(step.left), pattern(step.right)));
   }
   void operator()(const MultiplyPatterns& step) {
-    frame_.bind(step.pattern.id, sparse_.multiply(pattern(step.left), pattern(step.right)));
+    bind(step.pattern, sparse_.multiply(pattern(step.left), pattern(step.right)));
   }
   void operator()(const InternPattern& step) {
     frame_.bind(step.pattern.id,
@@ -141,8 +143,12 @@ class StepRunner {
   [[nodiscard]] SparseRef matrix(In structure, In values) const {
     return {pattern(structure), frame_.array(values)};
   }
+  void bind(Out out, std::shared_ptr<Pattern> made) {
+    made->summary = slot(out).summary;
+    frame_.bind(out.id, std::move(made));
+  }
   void bind(const auto& step, const MappedPattern& result) {
-    frame_.bind(step.pattern.id, result.pattern);
+    bind(step.pattern, result.pattern);
     frame_.bind(step.sources.id, result.sources);
   }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <lazysparse/errors.hpp>
+#include <unordered_set>
 
 #include "runtime/language/checks.hpp"
 #include "runtime/language/internal_terms.hpp"
@@ -26,13 +27,13 @@ bool may_be_nan(const Term& scalar) {
 
 /// A comparison with NaN is false, which would pass for convergence.
 Term unless_nan_is_compared(const Term& condition, Term status) {
-  constexpr int most_examined = 256;  // shared parts of a condition are met again and again
-  Terms open{condition};
-  for (int examined = 0; !open.empty() && examined < most_examined; ++examined) {
+  std::unordered_set<NodePtr> seen;
+  for (Terms open{condition}; !open.empty();) {
     const Term term = open.back();
     open.pop_back();
     if (term.node()->op != Op::map) continue;
     for (const Term& operand : operands_of(term)) {
+      if (!seen.insert(operand.node()).second) continue;
       if (operand.element() == Element::boolean) open.push_back(operand);
       if (!may_be_nan(operand)) continue;
       status = elementwise(Function::where, {elementwise(Function::not_equal, {operand, operand}),

@@ -60,6 +60,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// Bytes that are not in use now. For choosing a leaner algorithm; not for deterministic mode.
   [[nodiscard]] std::int64_t room() const;
 
+  [[nodiscard]] const Queue& queue() const { return *queue_; }
+
   /// Called when memory runs out, to drop what can be made again.
   void on_shortage(std::function<void()> make_room);
   void release_idle();

@@ -53,8 +53,9 @@ struct Pattern final : Datum {
   Element index;
   Buffer offsets;
   Buffer columns;
-  /// Set by interning: the one that stands for all equal patterns, and its exact summary.
+  /// Set by interning: the one that stands for all equal patterns.
   mutable std::weak_ptr<const Pattern> canonical;
+  /// The planner's estimate, until interning makes it exact.
   mutable Summary summary;
 };
 

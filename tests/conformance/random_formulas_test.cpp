@@ -7,6 +7,7 @@
 
 #include "tests/conformance/checks.hpp"
 #include "tests/conformance/generator.hpp"
+#include "tests/support/environment.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -156,7 +157,8 @@ class Composer {
 
 TEST_CASE_TEMPLATE("random formulas match plain dense arithmetic", T, double, Complex) {
   constexpr int depth = 4;
-  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+  const std::uint64_t seeds = environment("LAZYSPARSE_DEVICE").starts_with("cuda") ? 1000 : 250;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     const auto check = [](const auto& formula) {
       INFO(formula.text);

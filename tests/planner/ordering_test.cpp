@@ -34,8 +34,8 @@ struct Branches {
 
   ContextScope scope;
   ScalarExpr<double> total =
-      sum(sum(counting(3)) * sum(counting(4)) * counting(6) + sum(counting(5)));
-  static constexpr double expected = 6 * 10 * 21 + 6 * 15;
+      sum(sum(counting(3)) * counting(6) + sum(counting(4)) * counting(6) + sum(counting(5)));
+  static constexpr double expected = 6 * 21 + 10 * 21 + 6 * 15;
   detail::Flattened flat = detail::flatten({term_of(total)});
   Program program = make_program(rewrite(flat.graph, flat.engine()->target), flat.engine()->target);
 };

@@ -51,7 +51,7 @@ TEST_CASE("typical expressions keep their plans" * doctest::test_suite("planner"
               transpose(A) * diag(w) * A + lambda * identity<double>(A.cols()));
   check_plans("galerkin_product", transpose(P) * K * P);
   check_plans("residual_and_norm", std::tuple{b - K * x, norm(b - K * x)});
-  check_plans("independent_branches", norm(w) * dot(x, b));
+  check_plans("independent_branches", norm(w) * x + norm(x) * b);
   check_plans("transposed_sum", transpose(2 * transpose(K) + P * transpose(P)) * x);
 
   const auto [rank, change] = iterate(

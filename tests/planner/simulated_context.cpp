@@ -21,4 +21,6 @@ Context fresh_context(std::optional<std::int64_t> memory_limit) {
   return simulated_context(target, ++contexts);
 }
 
+Context deterministic_context() { return simulated_context({.deterministic = true}, 0); }
+
 }  // namespace lazysparse::test

@@ -1,6 +1,9 @@
 #include "tests/planner/simulated_device.hpp"
 
+#include <stdexcept>
+
 #include "runtime/engine.hpp"
+#include "runtime/execution/value.hpp"
 #include "tests/planner/simulated_queue.hpp"
 
 namespace lazysparse::test {
@@ -35,6 +38,12 @@ class QueuedRows final : public detail::RowKernels {
   }
   void launch(detail::RowKernel& kernel, const detail::RowLaunch& launch) override {
     const std::vector operands(launch.operands.begin(), launch.operands.end());
+    for (const detail::RowOperand& operand : operands) {
+      for (const void* address : {static_cast<const void*>(operand.data), operand.offsets}) {
+        arguments_.add(reinterpret_cast<std::uintptr_t>(address));
+      }
+      detail::add_to(arguments_, {operand.value[0], operand.value[1]});
+    }
     queue_->enqueue(launch.stream, [this, &kernel, launch, operands] {
       host_->launch(kernel, {operands, launch.rows, 0, launch.guard, launch.forward});
     });
@@ -52,16 +61,28 @@ class QueuedRows final : public detail::RowKernels {
   /// In trips of several iterations, as a graph does, so that the guards are put to work.
   void run_loop(const detail::ResidentLoop& loop) override {
     do {
-      for (const int parity : {0, 1, 0, 1}) loop.iterate(parity);
+      replay(loop.identity, [&] {
+        for (const int parity : {0, 1, 0, 1}) loop.iterate(parity);
+      });
       queue_->synchronize();
     } while (loop.status[0] == 0 && loop.status[1] == 0);
-    ++graph_launches_;
+  }
+
+  /// A real graph would repeat the arguments that it first saw, so they must not differ.
+  void replay(const detail::Digest& identity, const std::function<void()>& work) override {
+    arguments_ = {};
+    work();
+    const auto [recorded, is_new] = recordings_.try_emplace(identity, arguments_);
+    if (recorded->second != arguments_) throw std::logic_error("a replay has other arguments");
+    graph_launches_ += is_new ? 0 : 1;
   }
   void count(Statistics& statistics) const override { statistics.graph_launches = graph_launches_; }
 
  private:
   std::shared_ptr<SimulatedQueue> queue_;
   std::unique_ptr<RowKernels> host_;
+  detail::Digest arguments_;
+  std::unordered_map<detail::Digest, detail::Digest, detail::DigestHash> recordings_;
   std::int64_t graph_launches_ = 0;
 };
 

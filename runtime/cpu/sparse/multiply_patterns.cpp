@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/backend/product_limit.hpp"
 #include "runtime/cpu/sparse/build_pattern.hpp"
 #include "runtime/cpu/sparse/host_sparse_kernels.hpp"
 
@@ -77,9 +78,29 @@ class ColumnFinder {
   Buffer scratch_;
 };
 
+/// Each row of a product is at least as long as the longest row that adds to it.
+std::int64_t fewest_entries(const AnyCsr& left, std::int64_t rows, const AnyCsr& right) {
+  std::int64_t total = 0;
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const Range factors = left.entries_of(row);
+    std::int64_t longest = 0;
+    for (std::int64_t k = factors.begin; k < factors.end; ++k) {
+      longest = std::max(longest, right.entries_of(left.columns[k]).size());
+    }
+    total += longest;
+  }
+  return total;
+}
+
 }  // namespace
 
 std::shared_ptr<Pattern> HostSparseKernels::multiply(const Pattern& left, const Pattern& right) {
+  const Summary& known = right.summary;
+  const std::int64_t longest = known.exact ? known.longest_row : right.cols;
+  if (saturating_product(left.rows, longest) > pool_->room() / size_of(Element::i64)) {
+    refuse_if_too_large(pool_->queue(), left, right,
+                        fewest_entries(any_csr(left), left.rows, any_csr(right)));
+  }
   const RowChunks chunks(any_csr(left), 4 * (1 + right.entries / (right.rows + 1)));
   const auto build = [&](auto a, auto b) {
     const ColumnFinder finder(team_, *pool_, chunks, a, b, right.cols);

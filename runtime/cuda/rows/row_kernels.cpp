@@ -4,7 +4,7 @@
 #include "runtime/cuda/cleanup_scope.hpp"
 #include "runtime/cuda/gpu.hpp"
 #include "runtime/cuda/rows/generated_kernels.hpp"
-#include "runtime/cuda/rows/loop_runner.hpp"
+#include "runtime/cuda/rows/graph_runner.hpp"
 #include "runtime/cuda/rows/slices.hpp"
 #include "runtime/cuda/rows/step_kernel.hpp"
 
@@ -21,7 +21,7 @@ class GpuRowKernels final : public RowKernels {
   GpuRowKernels& operator=(const GpuRowKernels&) = delete;
   ~GpuRowKernels() override {
     const CleanupScope scope(device_);
-    loops_.forget_graphs();
+    graphs_.forget_graphs();
     if (scope && mailboxes_ != nullptr) cudaFree(mailboxes_);
   }
 
@@ -61,14 +61,18 @@ class GpuRowKernels final : public RowKernels {
       if (parity == 0) next_is_backwards_ = false;
       loop.iterate(parity);
     };
-    loops_.run(*gpu_, alternating);
+    graphs_.run(*gpu_, alternating);
+  }
+
+  void replay(const Digest& identity, const std::function<void()>& work) override {
+    graphs_.replay(*gpu_, identity, work);
   }
 
   void count(Statistics& statistics) const override {
     statistics.kernels_compiled = kernels_compiled_;
-    statistics.graph_launches = loops_.graph_launches();
+    statistics.graph_launches = graphs_.graph_launches();
   }
-  void clear_caches() override { loops_.forget_graphs(); }
+  void clear_caches() override { graphs_.forget_graphs(); }
 
  private:
   /// Like a vendor's handle, they belong to the context and not to the pool.
@@ -86,7 +90,7 @@ class GpuRowKernels final : public RowKernels {
   std::shared_ptr<Pool> pool_;
   int device_ = 0;
   unsigned long long* mailboxes_ = nullptr;
-  LoopRunner loops_;
+  GraphRunner graphs_;
   bool next_is_backwards_ = false;
   std::int64_t kernels_compiled_ = 0;
 };

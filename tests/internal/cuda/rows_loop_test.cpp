@@ -1,5 +1,5 @@
 #include "compiler/operation.hpp"
-#include "runtime/cuda/rows/loop_runner.hpp"
+#include "runtime/cuda/rows/graph_runner.hpp"
 #include "tests/internal/cuda/rows_device.hpp"
 
 namespace lazysparse::detail::cuda::rows_test {
@@ -111,7 +111,7 @@ TEST_CASE("a loop's graph is launched again until others push it out" * needs_gp
   CHECK(loop.iterations_queued == 0);
 
   int count = 12;
-  for (int other = 1; other <= int{LoopRunner::most_graphs}; ++other) {
+  for (int other = 1; other <= int{GraphRunner::most_graphs}; ++other) {
     loop.run_to(count += 5, 8, other);
   }
   loop.iterations_queued = 0;

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "compiler/operation.hpp"
-#include "runtime/cuda/rows/loop_graph.hpp"
+#include "runtime/cuda/rows/captured_graph.hpp"
 #include "tests/internal/cuda/vendor_bench.hpp"
 
 namespace lazysparse::detail::cuda::vendor_test {
@@ -141,7 +141,7 @@ TEST_CASE("vendor: spmv runs in the body of a WHILE node, even the first time" *
       bench->spmv(y, *state, matrix, input);
       bench.gpu().copy(status + 1 - parity, status + 2, sizeof(Index));
     };
-    const auto graph = LoopGraph::capture(bench.gpu().stream(), loop, 2);
+    const auto graph = CapturedGraph::capture(bench.gpu().stream(), loop, 2);
     REQUIRE(graph != nullptr);
     CHECK(graph->runs_to_the_end() == (test::environment("LAZYSPARSE_HOST_LOOPS") != "1"));
     graph->launch(bench.gpu());

@@ -1,4 +1,4 @@
-#include "runtime/cuda/rows/loop_graph.hpp"
+#include "runtime/cuda/rows/captured_graph.hpp"
 
 #include <array>
 #include <cstdlib>
@@ -42,11 +42,11 @@ OwnedGraph end_capture(cudaStream_t stream) {
 
 /// Null on failure. It is a graph of its own, because a capture that fails inside the body of a
 /// WHILE node crashes the driver.
-OwnedGraph capture_trip(cudaStream_t stream, const ResidentLoop& loop, int iterations) {
+OwnedGraph capture_work(cudaStream_t stream, const std::function<void()>& work) {
   // In the global mode, the capture would forbid allocations in the application's other threads.
   if (cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal) != cudaSuccess) return {};
   try {
-    for (int k = 0; k < iterations; ++k) loop.iterate(k % 2);
+    work();
   } catch (const DeviceError&) {
     // If it was not the capture that a call objected to, it will fail again outside it.
     end_capture(stream);
@@ -96,12 +96,13 @@ bool host_drives_loops() {
 
 }  // namespace
 
-std::unique_ptr<LoopGraph> LoopGraph::capture(cudaStream_t stream, const ResidentLoop& loop,
-                                              int iterations_per_trip) {
-  auto made = std::make_unique<LoopGraph>();
-  const OwnedGraph trip = capture_trip(stream, loop, iterations_per_trip);
-  if (trip && !host_drives_loops()) {
-    made->executable_ = instantiate(repeat_while_running(trip.get(), loop.status));
+std::unique_ptr<CapturedGraph> CapturedGraph::capture(cudaStream_t stream,
+                                                      const std::function<void()>& work,
+                                                      const std::int64_t* status) {
+  auto made = std::make_unique<CapturedGraph>();
+  const OwnedGraph trip = capture_work(stream, work);
+  if (trip && status != nullptr && !host_drives_loops()) {
+    made->executable_ = instantiate(repeat_while_running(trip.get(), status));
   }
   made->runs_to_the_end_ = made->executable_ != nullptr;
   if (!made->runs_to_the_end_) made->executable_ = instantiate(trip);
@@ -112,7 +113,7 @@ std::unique_ptr<LoopGraph> LoopGraph::capture(cudaStream_t stream, const Residen
   return usable ? std::move(made) : nullptr;
 }
 
-LoopGraph::~LoopGraph() {
+CapturedGraph::~CapturedGraph() {
   if (process_is_exiting()) return;
   if (finished_ != nullptr) {
     cudaEventSynchronize(finished_);
@@ -121,7 +122,7 @@ LoopGraph::~LoopGraph() {
   if (executable_ != nullptr) cudaGraphExecDestroy(executable_);
 }
 
-void LoopGraph::launch(Gpu& gpu) {
+void CapturedGraph::launch(Gpu& gpu) {
   gpu.check(cudaGraphLaunch(executable_, gpu.stream()), "cudaGraphLaunch");
   gpu.check(cudaEventRecord(finished_, gpu.stream()), "cudaEventRecord");
 }

@@ -1,4 +1,4 @@
-#include "runtime/cuda/rows/loop_runner.hpp"
+#include "runtime/cuda/rows/graph_runner.hpp"
 
 #include <algorithm>
 #include <array>
@@ -41,21 +41,48 @@ bool is_over(Gpu& gpu, const ResidentLoop& loop) {
 
 }  // namespace
 
-void LoopRunner::run(Gpu& gpu, const ResidentLoop& loop) {
+bool GraphRunner::recall(const Digest& identity) {
+  const auto found = std::ranges::find(known_, identity, &Known::identity);
+  if (found == known_.end()) return false;
+  known_.splice(known_.begin(), known_, found);
+  return true;
+}
+
+void GraphRunner::remember(const Digest& identity, std::unique_ptr<CapturedGraph> graph) {
+  if (known_.size() == most_graphs) known_.pop_back();
+  known_.push_front({identity, std::move(graph)});
+}
+
+void GraphRunner::forget_graphs() {
+  known_.clear();
+  seen_once_.clear();
+}
+
+void GraphRunner::replay(Gpu& gpu, const Digest& identity, const std::function<void()>& work) {
+  if (!recall(identity)) {
+    if (std::erase(seen_once_, identity) == 0) {
+      if (seen_once_.size() == most_graphs) seen_once_.pop_back();
+      seen_once_.push_front(identity);
+      return work();
+    }
+    remember(identity, CapturedGraph::capture(gpu.stream(), work));
+  }
+  if (!known_.front().graph) return work();
+  known_.front().graph->launch(gpu);
+  ++graph_launches_;
+}
+
+void GraphRunner::run(Gpu& gpu, const ResidentLoop& loop) {
   if (loop.most_iterations <= most_iterations_without_graph) {
     queue_iterations(loop, loop.most_iterations);
     return;
   }
-  if (const auto found = std::ranges::find(known_, loop.identity, &KnownLoop::identity);
-      found != known_.end()) {
-    known_.splice(known_.begin(), known_, found);
-  } else {
-    if (known_.size() == most_graphs) known_.pop_back();
+  if (!recall(loop.identity)) {
     queue_iterations(loop, warm_up_iterations);
-    known_.push_front(
-        {loop.identity, LoopGraph::capture(gpu.stream(), loop, iterations_per_trip(loop))});
+    const auto trip = [&] { queue_iterations(loop, iterations_per_trip(loop)); };
+    remember(loop.identity, CapturedGraph::capture(gpu.stream(), trip, loop.status));
   }
-  LoopGraph* graph = known_.front().graph.get();
+  CapturedGraph* graph = known_.front().graph.get();
   do {
     if (graph == nullptr) {
       queue_iterations(loop, iterations_per_trip(loop));

@@ -1,0 +1,41 @@
+// Runs resident loops and repeated steps, as graphs where that pays and works.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <list>
+#include <memory>
+
+#include "runtime/cuda/rows/captured_graph.hpp"
+
+namespace lazysparse::detail::cuda {
+
+class GraphRunner {
+ public:
+  static constexpr std::size_t most_graphs = 64;
+
+  void run(Gpu& gpu, const ResidentLoop& loop);
+  /// Work becomes a graph when it comes a second time, since its addresses may never recur.
+  void replay(Gpu& gpu, const Digest& identity, const std::function<void()>& work);
+  void forget_graphs();
+  [[nodiscard]] std::int64_t graph_launches() const { return graph_launches_; }
+
+ private:
+  struct Known {
+    Digest identity;
+    /// Null for work that cannot be a graph, so that it is tried only once.
+    std::unique_ptr<CapturedGraph> graph;
+  };
+
+  /// Moves it to the front.
+  bool recall(const Digest& identity);
+  void remember(const Digest& identity, std::unique_ptr<CapturedGraph> graph);
+
+  /// The most recently used comes first.
+  std::list<Known> known_;
+  /// Apart from the graphs, so that work which never recurs cannot push those out.
+  std::deque<Digest> seen_once_;
+  std::int64_t graph_launches_ = 0;
+};
+
+}  // namespace lazysparse::detail::cuda
