@@ -25,8 +25,9 @@ struct FactorsWorked final : Datum {
 
 class Controller {
  public:
-  Controller(Engine& engine, const Term& matrix, const Request& request)
+  Controller(Engine& engine, const Term& matrix, const Request& request, std::int64_t columns)
       : system_(engine, matrix),
+        columns_(static_cast<double>(columns)),
         options_(request.options),
         ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
     if (options_.null_space.term) null_space_ = NullSpace(system_, *options_.null_space.term);
@@ -85,10 +86,14 @@ class Controller {
   Outcome climb(const Attempt& attempt) {
     Outcome so_far{Ending::stalled};
     bool iterated = false;
+    bool has_regular_factors = false;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const Rung& rung = ladder_[k];
       if (!applies(rung)) continue;
       Outcome outcome = attempt(rung);
+      if (outcome.ending == Ending::inconsistent && has_regular_factors)
+        outcome.ending = Ending::ill_conditioned;
+      has_regular_factors |= !is_iterative(rung.method) && outcome.ending == Ending::stalled;
       record_.add_attempt(rung.method, rung.reason, outcome.ending, outcome.iterations);
       iterated |= outcome.iterations > 0;
       is_indefinite_ |= rung.method == Method::cg && outcome.ending == Ending::not_definite;
@@ -149,7 +154,8 @@ class Controller {
     IterativeMethod method{rung.method, options_.preconditioner != Preconditioner::none, allowed,
                            allowed};
     if (seconds > 0) {
-      const double products = rung.method == Method::bicgstab ? 2 : 1;
+      // One factorisation would serve all columns.
+      const double products = columns_ * (rung.method == Method::bicgstab ? 2 : 1);
       method.patience = affordable_iterations(seconds / products, system_.facts.summary, target());
       method.most_iterations = std::min(allowed, overtime * method.patience);
     }
@@ -182,6 +188,7 @@ class Controller {
   }
 
   System system_;
+  double columns_;
   SolveOptions options_;
   std::vector<Rung> ladder_;
   std::size_t first_rung_ = 0;
@@ -194,7 +201,7 @@ class Controller {
 }  // namespace
 
 Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const Request& request) {
-  Controller controller(engine, matrix, request);
+  Controller controller(engine, matrix, request, rhs.cols());
   const Term x = request.task == Task::factorize
                      ? controller.factorize()
                      : for_each_column(rhs, [&](const Term& b, std::int64_t j) {

@@ -49,10 +49,7 @@ std::shared_ptr<const Factors> factors_of(const System& system, std::string_view
 
 /// Rounding turns most zero pivots into tiny ones, which no factorisation reports.
 std::shared_ptr<Factors> probed(const System& system, std::shared_ptr<Factors> factors) {
-  factors->nearly_singular =
-      !factors->defect &&
-      is_nearly_singular(system.engine, *factors, system.matrix, system.row_sizes(),
-                         singular_distance(system.data_element));
+  factors->nearly_singular = !factors->defect && is_nearly_singular(system, *factors);
   return factors;
 }
 

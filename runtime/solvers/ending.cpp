@@ -18,7 +18,7 @@ Explanation explanation_of(Ending ending) {
               "Use tril(A) or triu(A), or leave the method to solve."};
     case Ending::singular:
       return {"the matrix is singular to working precision",
-              "Use lstsq for a least-squares solution."};
+              "Give its null space, leave the method to solve, or use lstsq."};
     case Ending::breakdown: return {"the iteration broke down", choose_freely};
     case Ending::too_slow: return {"it converges too slowly", allow_more};
     case Ending::iteration_limit: return {"it did not converge within max_iterations", allow_more};
@@ -30,7 +30,7 @@ Explanation explanation_of(Ending ending) {
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
     case Ending::rank_deficient:
-      return {"the matrix does not have full rank",
+      return {"the matrix does not have full rank, or nearly so",
               "Leave the method to lstsq, or give a damping."};
     case Ending::uneven_rows:
       return {"the rows differ too much in size for an iteration to be accurate",
@@ -39,7 +39,7 @@ Explanation explanation_of(Ending ending) {
       return {
           "the matrix is singular to working precision, and the right-hand side is not in its "
           "range",
-          "Use lstsq for a least-squares solution, or a looser tolerance."};
+          "Use lstsq for a least-squares solution, give the null space, or loosen the tolerance."};
     case Ending::ill_conditioned:
       return {"the matrix is so close to singular that refinement does not converge",
               "Use lstsq with damping or a rank tolerance, or a looser tolerance."};

@@ -3,7 +3,7 @@
 
 #include "runtime/solvers/ending.hpp"
 #include "runtime/solvers/host/factors.hpp"
-#include "runtime/solvers/kept.hpp"
+#include "runtime/solvers/system.hpp"
 
 namespace lazysparse::detail::solvers {
 
@@ -34,9 +34,8 @@ struct Factors final : Datum {
 [[nodiscard]] std::shared_ptr<Factors> factor_lu(Engine& engine, const Term& matrix,
                                                  const std::optional<Term>& row_sizes);
 
-/// Whether the matrix that `factors` stand for is within `distance` of a singular one, relative to
-/// its entries. An estimate from two solves, which the scale of rows and columns does not affect.
-[[nodiscard]] bool is_nearly_singular(Engine& engine, const Factors& factors, const Term& matrix,
-                                      const Term& row_sizes, double distance);
+/// Whether rounding its entries could have made the system singular. An estimate from a few solves
+/// with its `factors`, which the scale of rows and columns does not affect.
+[[nodiscard]] bool is_nearly_singular(const System& system, const Factors& factors);
 
 }  // namespace lazysparse::detail::solvers

@@ -27,7 +27,7 @@ Term jacobi_diagonal(Method method, const Term& diagonal, const Term& row_sizes,
     return where(relative > 0.0, relative, 1.0);  // the row of a zero is empty
   }
   // Without definiteness a diagonal entry may say nothing about its row.
-  const Term usable = where(magnitude(diagonal) > row_sizes * 1e-3, diagonal, row_sizes) / size;
+  const Term usable = where(magnitude(diagonal) > row_sizes * 0.05, diagonal, row_sizes) / size;
   return method == Method::minres ? magnitude(usable) : usable;
 }
 
@@ -53,7 +53,7 @@ KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Ter
 class IterativeCorrector final : public Corrector {
  public:
   IterativeCorrector(const System& system, const IterativeMethod& method)
-      : Corrector(Kind::iterative, method.method == Method::cg), system_(system), method_(method) {}
+      : Corrector(Kind::iterative), system_(system), method_(method) {}
 
   Term correct(const Term& residual, double norm, double reduction) override {
     const Survey& survey = *system_.survey;
@@ -105,6 +105,33 @@ class IterativeCorrector final : public Corrector {
   std::optional<Term> progress_;
 };
 
+/// CG notices a null vector as it goes; the others may pile one up in x. So a large x is put to one
+/// step of inverse iteration, which blows up or fails if x is mostly such a vector.
+bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
+                 const IterativeMethod& probing) {
+  constexpr double modest_growth = 1e3;
+  // The full growth would need the null vector of the adjoint.
+  constexpr double margin = 8;
+  const double distance = singular_distance(system.data_element);
+  const Term x = in_double(outcome.best->x);
+  const double growth = read_scalars({length(x)}).front() / goal.norms.scaled;
+  if (growth * distance >= 1) return true;
+  const bool meets_tolerance = outcome.ending == Ending::solved;
+  if (meets_tolerance && growth <= modest_growth) return false;
+
+  const auto blows_up = [&](const Term& signs) {
+    const Term terms =
+        untyped::cast(signs * apply_magnitudes(system.matrix, magnitude(x)), x.element());
+    const Norms before = norms_of(system, terms, {terms});
+    IterativeCorrector corrector(system, probing);
+    const Term y = corrector.correct(terms, before.plain, meets_tolerance ? 0.1 : 1e-3);
+    const Norms after = norms_of(system, apply_magnitudes(system.matrix, magnitude(y)));
+    return corrector.shortfall() || !(after.scaled * margin * distance < before.scaled);
+  };
+  // Only a matrix that is not singular may miss the tolerance, and random signs test all of it.
+  return blows_up(phase(x)) || (!meets_tolerance && blows_up(random_vector(system.size, 3) - 0.5));
+}
+
 }  // namespace
 
 Outcome solve_iteratively(const System& system, const Goal& goal, const IterativeMethod& method,
@@ -116,6 +143,16 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
   IterativeCorrector corrector(system, method);
   Outcome outcome = refine(system, goal, corrector, start);
   outcome.iterations = corrector.iterations();
+
+  const bool needs_probe = method.method != Method::cg && goal.is_binding &&
+                           is_success(outcome.ending) && outcome.iterations > 0 &&
+                           goal.null_space.is_empty();
+  // From a start, the iterations so far say little about how many a solve takes.
+  const std::int64_t allowed = 2 * outcome.iterations + 200 + (start ? method.most_iterations : 0);
+  if (needs_probe &&
+      is_inflated(system, goal, outcome, {method.method, method.jacobi, allowed, allowed})) {
+    return {Ending::singular, {}, outcome.iterations};
+  }
   return outcome;
 }
 

@@ -11,6 +11,7 @@ class NullSpace {
   /// Throws InputError unless the columns of `vectors` are independent null vectors.
   NullSpace(const System& system, const Term& vectors);
 
+  [[nodiscard]] bool is_empty() const { return basis_.empty(); }
   /// The part of `x` that is orthogonal to it.
   [[nodiscard]] Term removed_from(Term x) const;
   /// The part of `b` that can be in the range, as far as this null space tells.

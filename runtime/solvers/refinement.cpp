@@ -18,11 +18,6 @@ constexpr double aim = 0.8;
 /// What must become of a measure of error in one step, for that to count as progress.
 constexpr double progress = 0.7;
 
-Norms norms_of(const System& system, const Term& vector, const Terms& alongside) {
-  const auto norms = read_scalars({length(vector), length(vector / system.row_sizes())}, alongside);
-  return {norms[0], norms[1]};
-}
-
 struct Accuracy {
   /// Componentwise: the least relative change in the entries of A and b that makes x exact.
   double backward_error = std::numeric_limits<double>::infinity();
@@ -37,7 +32,8 @@ Accuracy accuracy_of(const System& system, const Goal& goal, const Candidate& ca
   // A row whose terms should all be zero holds only noise, and is judged by the size of all of x
   // (Arioli, Demmel and Duff).
   const Term normwise = system.row_sizes() * greatest(x);
-  const Term scale = where(terms > normwise * (1000 * double_epsilon), terms, normwise);
+  const double noise = std::min(1000 * static_cast<double>(system.size) * double_epsilon, 1e-9);
+  const Term scale = where(terms > normwise * noise, terms, normwise);
   const auto measures = read_scalars(
       {greatest(magnitude(candidate.residual) / scale), length(correction) / length(x)});
   return {measures[0], measures[1]};
@@ -108,7 +104,6 @@ class Refinement {
     const Accuracy before = accuracy_;
     accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
     if (is_backward_stable() && accuracy_.correction < negligible_correction) {
-      if (!corrector_.notices_singularity && !is_regular_along_x()) return Ending::singular;
       if (!goal_.may_be_relaxed) return Ending::tolerance_out_of_reach;
       best_ = latest_;
       return Ending::solved_to_rounding;
@@ -117,17 +112,6 @@ class Refinement {
                               ? accuracy_.correction < progress * before.correction
                               : accuracy_.backward_error < progress * before.backward_error;
     return improves ? std::nullopt : std::optional(failure());
-  }
-
-  /// One step of inverse iteration, which blows up if x is mostly a null vector.
-  bool is_regular_along_x() {
-    const Term x = in_double(latest_->x);
-    const Term terms = phase(x) * apply_magnitudes(system_.matrix, magnitude(x));
-    const Norms before = norms_of(system_, terms, {terms});
-    const Term y = corrector_.correct(terms, before.plain, 0.1);
-    const Norms after = norms_of(system_, apply_magnitudes(system_.matrix, magnitude(y)), {});
-    return !corrector_.shortfall() &&
-           after.scaled * singular_distance(system_.data_element) < before.scaled;
   }
 
   [[nodiscard]] Ending failure() const {
@@ -145,6 +129,11 @@ class Refinement {
 };
 
 }  // namespace
+
+Norms norms_of(const System& system, const Term& vector, const Terms& alongside) {
+  const auto norms = read_scalars({length(vector), length(vector / system.row_sizes())}, alongside);
+  return {norms[0], norms[1]};
+}
 
 Goal::Goal(const System& system, const Term& rhs, const SolveOptions& options,
            const NullSpace& known)

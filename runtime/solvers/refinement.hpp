@@ -19,6 +19,9 @@ struct Norms {
   double scaled = 0;
 };
 
+/// Runs `alongside` in the same plan.
+[[nodiscard]] Norms norms_of(const System& system, const Term& vector, const Terms& alongside = {});
+
 /// One right-hand side, and how well it must be met.
 struct Goal {
   /// Throws InputError if `rhs` holds NaN or Inf.
@@ -48,8 +51,7 @@ class Corrector {
  public:
   enum class Kind { iterative, direct, regularised };
 
-  explicit Corrector(Kind method_kind, bool notices = true)
-      : kind(method_kind), notices_singularity(notices) {}
+  explicit Corrector(Kind method_kind) : kind(method_kind) {}
   virtual ~Corrector() = default;
 
   /// A d for which A * d is `residual`, whose 2-norm is `norm`, to within `reduction` of that.
@@ -58,8 +60,6 @@ class Corrector {
   [[nodiscard]] virtual std::optional<Ending> shortfall() { return std::nullopt; }
 
   const Kind kind;
-  /// It would have refused a matrix that is singular along the solution.
-  const bool notices_singularity;
 };
 
 struct Outcome {

@@ -63,7 +63,8 @@ System::System(Engine& owner, const Term& operator_as_written)
     : engine(owner),
       written(operator_as_written),
       matrix(with_parts_in_double(written)),
-      data_element(written.element()),
+      data_element(is_single(written.element()) && !is_sum_of_squares(written) ? written.element()
+                                                                               : matrix.element()),
       size(written.rows()),
       facts(facts_of(written)),
       key(key_of(written, false)) {

@@ -59,7 +59,7 @@ struct System {
   Term written;
   /// In double precision, and lazy if `written` is.
   Term matrix;
-  /// The precision that the entries were given in, which decides what counts as singular.
+  /// The precision whose rounding may have hidden a singularity.
   Element data_element;
   std::int64_t size;
   Facts facts;

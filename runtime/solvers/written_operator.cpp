@@ -119,6 +119,16 @@ Term with_parts_in_double(const Term& matrix) {
   return Rebuilder(double_element(matrix.element()), in_double).run(matrix);
 }
 
+bool is_sum_of_squares(const Term& matrix) {
+  const Terms in = operands_of(matrix);
+  if (!is_formula(matrix, in) || !is_short(matrix)) return false;
+  const Op op = matrix.node()->op;
+  if (op == Op::identity || op == Op::diag) return true;
+  if (op == Op::product) return facts_of(matrix).hermitian;
+  return is_sum_of_squares(in[0]) &&
+         (form_of(matrix, in) != LinearForm::sum || is_sum_of_squares(in[1]));
+}
+
 Term apply_by_parts(const Term& matrix, const Term& x) {
   return Walk{}.run(matrix, untyped::cast(x, matrix.element()));
 }

@@ -13,6 +13,10 @@ namespace lazysparse::detail::solvers {
 /// The same formula over parts in double precision.
 [[nodiscard]] Term with_parts_in_double(const Term& matrix);
 
+/// Whether it is a sum of diagonal matrices and of products such as adjoint(A) * A. Rounding the
+/// entries of A moves the zero eigenvalues of those only by the square of the error.
+[[nodiscard]] bool is_sum_of_squares(const Term& matrix);
+
 /// matrix * x, with no product or sum of matrices formed.
 [[nodiscard]] Term apply_by_parts(const Term& matrix, const Term& x);
 

@@ -99,6 +99,16 @@ TEST_CASE("the condition number is not squared") {
   }
 }
 
+TEST_CASE("LU notices a lack of rank next to small singular values") {
+  Generator generator(5, false);
+  for (int trial = 0; trial < 20; ++trial) {
+    const Reference a =
+        generator.dense(9, 3) * diag(column({1, 1e-3, 1e-6})) * generator.dense(3, 5);
+    const V b = to_vector<double>(a * generator.vector(5));
+    CHECK_ERROR(SolveError, "rank", eval(lstsq(to_sparse<double>(sparse(a)), b, {Method::lu})));
+  }
+}
+
 TEST_CASE("damping gives the solution of the shifted normal equations") {
   const S G = to_sparse<double>(gradient(small_side, 0));
   for (const S& A : {G, S(transpose(G))}) {

@@ -99,16 +99,26 @@ TEST_CASE("singular matrices of every kind") {
   CHECK_ERROR(SolveError, "singular", eval(solve(one_entry, V::constant(100, 1))));
 }
 
+TEST_CASE("rounding to single precision does not make a singular matrix regular") {
+  Generator generator(3, false);
+  // Its columns sum to zero, so no constant is in the range.
+  const Reference differences = dense_rows({{1, 0, 3}, {-1, 5, 0}, {0, -5, -2}, {0, 0, -1}});
+  for (int trial = 0; trial < 100; ++trial) {
+    CAPTURE(trial);
+    const Reference a = differences * generator.dense(3, 4) / 7;
+    for (const Method method : {Method::automatic, Method::bicgstab}) {
+      CHECK(
+          !try_solve(to_dense<float>(a), Vector<float>::constant(4, 1), {method}).report.converged);
+    }
+  }
+}
+
 TEST_CASE("the answer is checked against the factors of a product, not their rounded product") {
   // In single precision 1 + e * e rounds to 1, which makes the product singular.
   const double e = 0x1p-13;
   const auto A = to_sparse<float>(sparse_rows({{1, 1}, {e, 0}, {0, e}}));
-  const Vector<float> b{1, -1};
-  const auto [x, report] = try_solve(transpose(A) * A, b);
-  const Reference a = fetch(A);
-  const double residual = norm_of(fetch(b) - transpose(a) * (a * fetch(x))) / std::sqrt(2.0);
-  CHECK(report.residual == doctest::Approx(residual));
-  CHECK(report.converged == (residual <= 1e-5));
+  CHECK_MATCHES(solve(transpose(A) * A, Vector<float>{1, -1}), column({1, -1}) / (e * e), 1e-6);
+  CHECK_ERROR(SolveError, "singular", eval(solve(eval(transpose(A) * A), Vector<float>{1, -1})));
 }
 
 TEST_CASE_TEMPLATE("the scale of the matrix and of the right-hand side does not matter", T,

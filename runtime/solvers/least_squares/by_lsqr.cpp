@@ -6,7 +6,7 @@ namespace lazysparse::detail::solvers {
 namespace {
 
 /// The stopping test weighs all rows alike, so it loses this factor on the light ones.
-constexpr double widest_row_spread = 1e4;
+constexpr double widest_row_spread(Element element) { return is_single(element) ? 1e2 : 1e4; }
 
 struct Run {
   Term x;
@@ -65,11 +65,10 @@ Run lsqr(const Term& A, double scale, const Term& b, double epsilon, double most
 // The recurrences only estimate the residual. So a second run starts from the true one, and must
 // find little left to correct.
 Fit fit_by_lsqr(const LeastSquares& problem, const Term& b, std::int64_t most_iterations) {
-  if (problem.row_spread > widest_row_spread) return {Ending::uneven_rows};
+  if (problem.row_spread > widest_row_spread(problem.element)) return {Ending::uneven_rows};
   const Term& A = problem.matrix;
   const double scale = 1 / problem.norm;
-  const double epsilon =
-      std::max(epsilon_of(problem.element) / problem.row_spread, 4 * double_epsilon);
+  const double epsilon = std::max(epsilon_of(problem.element), 4 * double_epsilon);
   const Term norm = computed(length(b));
 
   Fit fit{Ending::stalled, computed(zero_vector(A.element(), A.cols()))};

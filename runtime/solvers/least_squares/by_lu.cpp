@@ -2,6 +2,8 @@
 // componentwise backward error is as good as that of QR (Bjorck). With B = A / sizes:
 //   tall: [alpha / weights^2, B; B', 0] [y; x] = [b / sizes; 0]
 //   wide: [alpha, B'; B, 0] [x; y] = [0; b / sizes]
+#include <cmath>
+
 #include "runtime/solvers/direct.hpp"
 #include "runtime/solvers/least_squares/problem.hpp"
 #include "runtime/solvers/notation.hpp"
@@ -46,6 +48,23 @@ std::shared_ptr<const Augmented> augment(const Term& A) {
       untyped::block({{corner, tall}, {untyped::adjoint(tall), zeros}}), sizes);
 }
 
+/// Inverse iteration for the last `count` unknowns ends near a null vector of the tall block, if
+/// there is one. The augmented matrix itself need not look singular then, entry by entry.
+bool lacks_rank(const System& system, Corrector& factors, std::int64_t count, Element element) {
+  const Term zeros = zero_vector(system.matrix.element(), system.size - count);
+  Term z = untyped::vstack({zeros, untyped::cast(random_vector(count, 0) - 0.5, zeros.element())});
+  for (int step = 0; step < 2; ++step) {
+    const Term tail = entries_of(factors.correct(z, 1, 0), zeros.rows(), count);
+    z = computed(untyped::vstack({zeros, tail / length(tail)}));
+  }
+  const auto lengths =
+      read_scalars({length(apply_by_parts(system.matrix, z) / system.row_sizes()),
+                    length(apply_magnitudes(system.matrix, magnitude(z)) / system.row_sizes())});
+  // Below this, the square of a singular value is lost against alpha.
+  const double least_resolved = std::sqrt(alpha * double_epsilon);
+  return !(lengths[0] > std::max(least_resolved, 8 * epsilon_of(element)) * lengths[1]);
+}
+
 }  // namespace
 
 Fit fit_by_lu(const LeastSquares& problem, const Term& b) {
@@ -53,18 +72,21 @@ Fit fit_by_lu(const LeastSquares& problem, const Term& b) {
   const Term& A = problem.matrix;
   const auto augmented = find_or_make<Augmented>(engine, key_for("augmented", problem.key),
                                                  [&] { return augment(A); });
-  System system(engine, augmented->matrix.term(engine));
-  system.data_element = problem.element;
+  const System system(engine, augmented->matrix.term(engine));
   const Prepared prepared = prepare_lu(system, true);
   if (const Ending* defect = std::get_if<Ending>(&prepared)) {
     return {*defect == Ending::singular ? Ending::rank_deficient : *defect};
   }
 
+  Corrector& factors = *std::get<std::unique_ptr<Corrector>>(prepared);
+  if (lacks_rank(system, factors, std::min(A.rows(), A.cols()), problem.element))
+    return {Ending::rank_deficient};
+
   const Term scaled = b / augmented->sizes.term(engine);
   const Term zeros = zero_vector(A.element(), A.cols());
   Goal goal(system, untyped::vstack(is_wide(A) ? Terms{zeros, scaled} : Terms{scaled, zeros}), {});
   goal.tolerance = 0;  // only the backward error will do
-  const Outcome outcome = refine(system, goal, *std::get<std::unique_ptr<Corrector>>(prepared));
+  const Outcome outcome = refine(system, goal, factors);
   if (!is_success(outcome.ending)) return {Ending::rank_deficient};
   return {Ending::solved, entries_of(outcome.best->x, is_wide(A) ? 0 : A.rows(), A.cols())};
 }
