@@ -67,7 +67,7 @@ class Controller {
 
   [[nodiscard]] std::optional<Candidate> guess_for(const Goal& goal, std::int64_t column) const {
     if (!options_.initial_guess.term) return std::nullopt;
-    const Candidate guess =
+    Candidate guess =
         check(system_, goal, in_double(column_of(*options_.initial_guess.term, column)));
     require_finite(guess.relative.plain, "solve", "initial guess");
     return guess;
@@ -140,12 +140,12 @@ class Controller {
   /// The first allowance assumes the best for factoring. If the ordering then shows that it would
   /// take much longer, the iteration gets that time too.
   Outcome iterate(const Rung& rung, const Goal& goal, const std::optional<Candidate>& guess) {
-    const Outcome first =
-        iterate_for(goal.is_binding ? rung.seconds : 0, rung, goal, {.best = guess});
+    Outcome first = iterate_for(goal.is_binding ? rung.seconds : 0, rung, goal, {.best = guess});
     if (first.ending != Ending::too_slow || system_.matrix.rank() == Rank::dense) return first;
     const double seconds = factoring_seconds(cholesky_fill(system_.engine, system_.matrix)) *
                            (rung.method == Method::cg ? 1 : lu_over_cholesky);
-    return seconds > overtime * rung.seconds ? iterate_for(seconds, rung, goal, first) : first;
+    if (seconds <= overtime * rung.seconds) return first;
+    return iterate_for(seconds, rung, goal, first);
   }
 
   Outcome iterate_for(double seconds, const Rung& rung, const Goal& goal, const Outcome& before) {

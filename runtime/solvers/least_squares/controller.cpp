@@ -53,7 +53,7 @@ class Controller {
     const Term zero = zero_vector(problem_.element, undamped_.cols());
     const Fit fit = norm == 0 || problem_.norm == 0 ? Fit{} : climb(padded(b));
 
-    const Term x = untyped::cast(fit.x.value_or(zero), problem_.element);
+    Term x = untyped::cast(fit.x.value_or(zero), problem_.element);
     const double residual = read_scalars({length(b - undamped_ * in_double(x))}, {x}).front();
     if (std::isfinite(residual)) {
       record_.add_column(fit.ending, norm == 0 ? 0 : residual / norm);
