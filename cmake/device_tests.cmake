@@ -16,6 +16,7 @@ function(lazysparse_add_device_test name device)
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     LAZYSPARSE_DEVICE=${real_device}
     LAZYSPARSE_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache
+    OMP_WAIT_POLICY=passive  # on a busy machine, spinning threads make some tests 15 times slower
     ${test_ENVIRONMENT})
 endfunction()
 
