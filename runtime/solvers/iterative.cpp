@@ -143,6 +143,9 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
   IterativeCorrector corrector(system, method);
   Outcome outcome = refine(system, goal, corrector, start);
   outcome.iterations = corrector.iterations();
+  const bool met_null_vector =
+      outcome.ending == Ending::singular || outcome.ending == Ending::inconsistent;
+  if (met_null_vector && outcome.best && outcome.best->error() > 1) outcome.best.reset();
 
   const bool needs_probe = method.method != Method::cg && goal.is_binding &&
                            is_success(outcome.ending) && outcome.iterations > 0 &&

@@ -64,6 +64,7 @@ TEST_CASE_TEMPLATE("a Neumann problem is solved if consistent, and else refused"
         CHECK(norm_of(x) <= 1.1 * norm_of(shortest));
         CHECK_ERROR(SolveError, "singular lstsq", eval(solve(A, to_vector<T>(outside), {method})));
       }
+      CHECK(try_solve(A, to_vector<T>(outside), {Method::cg}).report.residual <= 1);
       for (const Method method : {Method::minres, Method::bicgstab}) {
         CHECK(!try_solve(A, to_vector<T>(outside), {.method = method, .max_iterations = 1000})
                    .report.converged);
