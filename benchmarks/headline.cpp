@@ -73,7 +73,7 @@ void solve_first(benchmark::State& state, const Problem& problem) {
     A.host = unseen_variant(original);
     A.device = upload(A.host);
   };
-  measure_solves(state, A, renew, on_gpu() ? 2 : 1,
+  measure_solves(state, A, renew, on_gpu() ? 3 : 1,
                  target_label(problem.first_ms, "ms", problem.cpu_speed));
 }
 

@@ -37,8 +37,9 @@ void renumber(std::vector<StepDescription>& steps, const std::string& outer) {
 
 class Describer {
  public:
-  Describer(const Graph& graph, const Program& program, const SolveDescriber& describe_solve)
-      : program_(program), describe_solve_(describe_solve) {
+  Describer(const Graph& graph, const Program& program, char sigil,
+            const SolveDescriber& describe_solve)
+      : program_(program), sigil_(sigil), describe_solve_(describe_solve) {
     for (std::size_t k = 0; k < graph.inputs.size(); ++k) {
       names_[program.inputs[k].values] = graph.inputs[k].name;
       names_.try_emplace(program.inputs[k].pattern, graph.inputs[k].name + ".pattern");
@@ -50,7 +51,7 @@ class Describer {
     const Slot& slot = program_.slots[id];
     if (slot.home == Home::constant) return std::to_string(slot.constant);
     const auto [entry, is_new] = names_.try_emplace(id);
-    if (is_new) entry->second = fmt::format("%{}", ++results_);
+    if (is_new) entry->second = fmt::format("{}{}", sigil_, ++results_);
     return entry->second;
   }
 
@@ -72,6 +73,8 @@ class Describer {
     }
     return described;
   }
+
+  std::int64_t solver_workspace_bytes = 0;
 
  private:
   SlotNamer namer() {
@@ -124,9 +127,11 @@ class Describer {
     line.notes = std::move(ladder);
     line.notes.insert(line.notes.end(), attempt.decisions.begin(), attempt.decisions.end());
     line.steps = std::move(attempt.steps);
+    solver_workspace_bytes += attempt.workspace_bytes;
   }
 
   const Program& program_;
+  char sigil_;
   const SolveDescriber& describe_solve_;
   std::unordered_map<SlotId, std::string> names_;
   int results_ = 0;
@@ -135,7 +140,7 @@ class Describer {
 }  // namespace
 
 Description describe(const Graph& written, const Graph& rewritten, const Program& program,
-                     const SolveDescriber& describe_solve) {
+                     char sigil, const SolveDescriber& describe_solve) {
   const Target& target = program.target;
   Description description;
   description.target = fmt::format("{}{}{}", target.is_gpu() ? "cuda" : "cpu",
@@ -148,7 +153,7 @@ Description describe(const Graph& written, const Graph& rewritten, const Program
   }
   description.decisions = rewritten.decisions;
 
-  Describer describer(written, program, describe_solve);
+  Describer describer(written, program, sigil, describe_solve);
   description.steps = describer.steps(0);
   if (const Region& top = program.regions.front(); top.replayed) {
     description.decisions.push_back(fmt::format("steps {} to {} are replayed as one CUDA graph",
@@ -159,6 +164,7 @@ Description describe(const Graph& written, const Graph& rewritten, const Program
     if (place.pattern != no_slot) output += " on " + describer.name(place.pattern);
     description.outputs.push_back(std::move(output));
   }
+  description.workspace_bytes = describer.solver_workspace_bytes;
   for (const Region& region : program.regions)
     description.workspace_bytes += region.workspace_bytes;
   return description;

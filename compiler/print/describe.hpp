@@ -16,7 +16,9 @@ struct SolveDescription {
 using SolveDescriber =
     std::function<SolveDescription(const SolveSystem&, const std::vector<std::string>&)>;
 
+/// The names of results are `sigil` and a number.
 [[nodiscard]] Description describe(const Graph& written, const Graph& rewritten,
-                                   const Program& program, const SolveDescriber& describe_solve);
+                                   const Program& program, char sigil,
+                                   const SolveDescriber& describe_solve);
 
 }  // namespace lazysparse::detail

@@ -18,6 +18,11 @@ struct Text {
   }
 };
 
+bool is_nan_test(const Instruction& instruction) {
+  return instruction.function == Function::not_equal &&
+         instruction.registers[0] == instruction.registers[1];
+}
+
 class KernelPrinter {
  public:
   KernelPrinter(const Fused& fused, const SlotNamer& name) : fused_(fused), name_(name) {}
@@ -27,7 +32,10 @@ class KernelPrinter {
     std::vector<int> uses(code.size());
     std::vector<std::vector<std::string>> stores(code.size());
     for (const In in : fused_.reads) operands_.push_back(name_(in.id));
-    for (const Out out : fused_.writes) operands_.push_back(name_(out.id));
+    for (const Out out : fused_.writes) {
+      const bool is_state = std::ranges::count(fused_.reads, out.id, &In::id) > 0;
+      operands_.push_back(name_(out.id) + (is_state ? "'" : ""));
+    }
     for (const Instruction& instruction : code) {
       for (const int argument : instruction.registers) {
         if (argument != Instruction::none) ++uses[argument];
@@ -45,9 +53,6 @@ class KernelPrinter {
       if (stores[k].empty() && uses[k] > 1 && !is_plain) {
         stores[k].push_back(fmt::format("t{}", ++temporaries));
       }
-      for (std::string& target : stores[k]) {
-        if (is_read(target)) target += '\'';  // the next state of a loop
-      }
       if (stores[k].empty()) continue;
       lines.push_back(fmt::format("{} = {}", fmt::join(stores[k], " = "), registers_[k].text));
       if (!is_plain) registers_[k] = {stores[k].front()};
@@ -56,11 +61,6 @@ class KernelPrinter {
   }
 
  private:
-  [[nodiscard]] bool is_read(const std::string& operand) const {
-    const auto end = operands_.begin() + std::ssize(fused_.reads);
-    return std::find(operands_.begin(), end, operand) != end;
-  }
-
   [[nodiscard]] Text call(std::string_view function, const Instruction& instruction) const {
     std::vector<std::string> arguments;
     for (const int k : instruction.operands) {
@@ -76,6 +76,7 @@ class KernelPrinter {
     const Function function = instruction.function;
     const Text& first = registers_[instruction.registers[0]];
     if (function == Function::negate) return {"-" + first.within(Binding::prefix)};
+    if (is_nan_test(instruction)) return {fmt::format("is_nan({})", first.text)};
     if (function == Function::cast) {
       return is_field_element(instruction.type) ? call(name_of(instruction.type), instruction)
                                                 : first;

@@ -6,12 +6,10 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "runtime/cuda/device/row_task.hpp"
 #include "runtime/cuda/gpu.hpp"
 
 namespace lazysparse::detail::cuda {
-
-inline constexpr int warp_lanes = 32;
-inline constexpr unsigned whole_warp = 0xffffffff;
 
 struct Grid {
   std::int64_t blocks = 1;

@@ -17,25 +17,27 @@ namespace lazysparse {
 namespace detail {
 namespace {
 
-/// A number stands for itself; other values get a letter for their kind, and a count.
-void name_inputs(Flattened& flat) {
+/// Values get a letter for their kind, and a count. A number stands for itself, except in a solver,
+/// which sets its numbers only when it runs.
+void name_inputs(Flattened& flat, bool in_solver) {
   std::map<char, int> counts;
   for (std::size_t k = 0; k < flat.values.size(); ++k) {
     GraphInput& input = flat.graph.inputs[k];
     if (!input.name.empty()) continue;
-    if (const auto& known = flat.values[k].on_host) {
+    const std::optional<HostScalar>& known = flat.values[k].on_host;
+    if (known && !in_solver) {
       const std::complex<double> number = number_in(*known, input.shape.element);
       input.name = number.imag() == 0 ? fmt::format("{:g}", number.real())
                                       : fmt::format("({:g}{:+g}i)", number.real(), number.imag());
       continue;
     }
     const bool is_indices = register_element(input.shape.element) == Element::i64;
-    const char letter = is_indices ? 'i' : "svDA"[static_cast<int>(input.shape.rank)];
+    const char letter = known ? 'c' : is_indices ? 'i' : "svDA"[static_cast<int>(input.shape.rank)];
     input.name = fmt::format("{}{}", letter, ++counts[letter]);
   }
 }
 
-Description describe_terms(Flattened flat, const Target& target);
+Description describe_terms(Flattened flat, const Target& target, bool in_solver);
 
 /// The ladder of a solve, and the plan of its first attempt.
 SolveDescription describe_solve(const SolveSystem& problem, const std::vector<std::string>& names,
@@ -50,15 +52,15 @@ SolveDescription describe_solve(const SolveSystem& problem, const std::vector<st
   SolveOutline outline = outline_solve(*solve.node(), operands_of(solve), target);
   SolveDescription description{std::move(outline.ladder), {}};
   if (!outline.first_attempt.empty()) {
-    description.first_attempt = describe_terms(flatten(outline.first_attempt), target);
+    description.first_attempt = describe_terms(flatten(outline.first_attempt), target, true);
   }
   return description;
 }
 
-Description describe_terms(Flattened flat, const Target& target) {
-  name_inputs(flat);
+Description describe_terms(Flattened flat, const Target& target, bool in_solver) {
+  name_inputs(flat, in_solver);
   const Graph rewritten = rewrite(flat.graph, target);
-  return describe(flat.graph, rewritten, make_program(rewritten, target),
+  return describe(flat.graph, rewritten, make_program(rewritten, target), in_solver ? '$' : '%',
                   [&](const SolveSystem& problem, const std::vector<std::string>& names) {
                     return describe_solve(problem, names, target, flat.engine());
                   });
@@ -78,7 +80,8 @@ Explanation untyped::explain(const Terms& terms, const ExplainOptions& options) 
     target = engine->plans->next_target(flat);
     flat.graph.outputs.resize(terms.size());
   }
-  return Explanation(std::make_shared<const Description>(describe_terms(std::move(flat), target)));
+  return Explanation(
+      std::make_shared<const Description>(describe_terms(std::move(flat), target, false)));
 }
 
 Explanation untyped::explain(TracedFunction& function, const ExplainOptions& options) {

@@ -14,17 +14,23 @@
 namespace lazysparse::test {
 namespace {
 
+std::filesystem::path plans_folder() { return environment("LAZYSPARSE_PLANS"); }
+
+std::string text_of(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
+}
+
 /// The plan for the CPU, then that for a GPU.
 template <class Subject>
 void check_plans(const std::string& name, const Subject& subject) {
   const std::string plans = explain(subject, {.target = Device::cpu}).text() + "\n" +
                             explain(subject, {.target = Device::cuda}).text();
-  const auto file = std::filesystem::path(environment("LAZYSPARSE_PLANS")) / (name + ".txt");
+  const auto file = plans_folder() / (name + ".txt");
   if (!environment("LAZYSPARSE_UPDATE_PLANS").empty()) std::ofstream(file) << plans;
-  std::ostringstream expected;
-  expected << std::ifstream(file).rdbuf();
   CAPTURE(file);
-  CHECK(plans == expected.str());
+  CHECK(plans == text_of(file));
 }
 
 Vector<double> named_vector(std::int64_t size, std::string_view name) {
@@ -61,6 +67,9 @@ TEST_CASE("typical expressions keep their plans" * doctest::test_suite("planner"
         return std::tuple{next, norm(next - now)};
       });
   check_plans("page_rank", rank);
+
+  const std::string shown = explain(transpose(A) * A, {.target = Device::cuda}).text();
+  CHECK(text_of(plans_folder() / "../../../README.md").find(shown) != std::string::npos);
 }
 
 }  // namespace

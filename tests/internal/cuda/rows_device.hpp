@@ -10,14 +10,12 @@
 
 #include "runtime/cuda/open_gpu.hpp"
 #include "runtime/cuda/rows/generated_kernels.hpp"
+#include "tests/internal/cuda/gpu_under_test.hpp"
 #include "tests/internal/cuda/rows_steps.hpp"
-#include "tests/support/environment.hpp"
 
 namespace lazysparse::detail::cuda::rows_test {
 
-inline doctest::skip needs_gpu() {
-  return {!test::environment("LAZYSPARSE_DEVICE").starts_with("cuda")};
-}
+using test::needs_gpu;
 
 struct HostPattern {
   void end_row() { offsets.push_back(static_cast<int>(columns.size())); }

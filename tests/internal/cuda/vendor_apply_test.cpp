@@ -135,13 +135,13 @@ TEST_CASE("vendor: spmv runs in the body of a WHILE node, even the first time" *
     auto* const status =
         static_cast<Index*>(bench.indices({running, running, finished}, Element::i64).data);
 
-    ResidentLoop loop;
-    loop.status = status;
-    loop.iterate = [&](int parity) {
-      bench->spmv(y, *state, matrix, input);
-      bench.gpu().copy(status + 1 - parity, status + 2, sizeof(Index));
+    const auto trip = [&] {
+      for (const int parity : {0, 1}) {
+        bench->spmv(y, *state, matrix, input);
+        bench.gpu().copy(status + 1 - parity, status + 2, sizeof(Index));
+      }
     };
-    const auto graph = CapturedGraph::capture(bench.gpu().stream(), loop, 2);
+    const auto graph = CapturedGraph::capture(bench.gpu().stream(), trip, status);
     REQUIRE(graph != nullptr);
     CHECK(graph->runs_to_the_end() == (test::environment("LAZYSPARSE_HOST_LOOPS") != "1"));
     graph->launch(bench.gpu());
