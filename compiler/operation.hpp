@@ -41,7 +41,7 @@ enum class Op : unsigned char {
   masked,            // (matrix, sparse)
   inverse_blocks,    // (sparse) [block size]
   random,            // (seed, counter) [Function]
-  solve,             // (matrix, rhs, more...): the rest is for runtime/solvers to define
+  solve,             // (matrix, rhs, ...) [SolveTask, ...]: runtime/solvers defines the rest
   solve_triangular,  // (sparse, vector) [1 if lower]: unchecked
   loop_variable,     // [loop, position in the state]
   loop,              // (see LoopInputs) [loop, most iterations, 1 if it can fail]
@@ -131,6 +131,20 @@ struct Operation {
 
 inline Operation map_operation(Function function, const Shape& shape) {
   return {Op::map, shape, {static_cast<std::int64_t>(function)}};
+}
+
+/// The first attribute of Op::solve.
+enum class SolveTask : unsigned char {
+  solve,
+  /// Leaves the factors in the cache. The result means nothing.
+  factorize,
+  solve_with_factors,
+  least_squares,
+};
+
+constexpr std::string_view function_name(SolveTask task) {
+  if (task == SolveTask::least_squares) return "lstsq";
+  return task == SolveTask::factorize ? "factorize" : "solve";
 }
 
 /// A loop goes on while its status, an int64 scalar, is `running`.

@@ -40,7 +40,9 @@ class Printer {
             range_text(first, second, node.shape.rows) +
                 (node.shape.rank == Rank::vector ? ""
                                                  : range_text(third, fourth, node.shape.cols)));
-      case Op::solve: return call("solve", {node, {node.inputs[0], node.inputs[1]}});
+      case Op::solve:
+        return call(function_name(static_cast<SolveTask>(first)),
+                    {node, {node.inputs[0], node.inputs[1]}});
       case Op::loop_variable: return fmt::format("state{}", second);
       case Op::loop_result: return loop_text(graph_[node.inputs[0]], first);
       default: return call(name_of(node.op), node);

@@ -18,6 +18,9 @@ enum class Method { automatic, triangular, cholesky, lu, cg, minres, bicgstab, q
 
 enum class Preconditioner { automatic, none, jacobi };
 
+/// What may be stated about a matrix. `triangular` is lower or upper.
+enum class Property { none, diagonal, triangular, symmetric, hermitian, positive_definite };
+
 namespace detail {
 
 /// Nothing, or a vector or dense matrix of any element type.
@@ -48,6 +51,8 @@ struct SolveOptions {
   detail::OptionalColumns null_space = {};
   /// With false, the first answer of a method is returned however inexact it is.
   bool check = true;
+  /// It steers the choice of method, and is not trusted: a wrong statement costs only time.
+  Property assume = Property::none;
 };
 
 struct LstsqOptions {

@@ -14,8 +14,8 @@ namespace lazysparse::detail {
 /// Unchecked. The other triangle is ignored, and every diagonal entry must be stored.
 [[nodiscard]] Term solve_triangular(const Term& matrix, const Term& vector, bool lower);
 
-/// As iterate, but NaN in the condition and the limit both end the loop without an error, so the
-/// host does not wait for it.
+/// As iterate, but it never fails, so the host does not wait for it. The limit ends it quietly, and
+/// a comparison with NaN is simply false.
 [[nodiscard]] Terms iterate_quietly(const Terms& start, const untyped::LoopCondition& condition,
                                     const untyped::LoopBody& body, std::int64_t most_iterations);
 

@@ -44,8 +44,8 @@ Term unless_nan_is_compared(const Term& condition, Term status) {
 }
 
 /// The last of `state` counts the iterations.
-Term status_of(Terms state, const untyped::LoopCondition& condition,
-               const IterateOptions& options) {
+Term status_of(Terms state, const untyped::LoopCondition& condition, const IterateOptions& options,
+               bool can_fail) {
   const Term count = state.back();
   state.pop_back();
   const Term within_limit = elementwise(
@@ -55,9 +55,9 @@ Term status_of(Terms state, const untyped::LoopCondition& condition,
        status_term(options.stop_at_limit ? LoopStatus::finished : LoopStatus::at_limit)});
   if (!condition) return within_limit;
   const Term holds = condition(state, count);
-  return unless_nan_is_compared(
-      holds,
-      elementwise(Function::where, {holds, within_limit, status_term(LoopStatus::finished)}));
+  const Term status =
+      elementwise(Function::where, {holds, within_limit, status_term(LoopStatus::finished)});
+  return can_fail ? unless_nan_is_compared(holds, status) : status;
 }
 
 Terms trace_body(Terms variables, const untyped::LoopBody& body) {
@@ -92,11 +92,11 @@ Terms make_loop(Terms start, const untyped::LoopCondition& condition, const unty
     inputs.push_back(trace.add_placeholder(
         {Op::loop_variable, shape_of(part), {number, std::ssize(inputs)}}, part));
   }
-  const Term first_status = status_of(start, condition, options);
+  const Term first_status = status_of(start, condition, options, can_fail);
   const Terms next = trace_body(inputs, body);
   inputs.insert(inputs.end(), start.begin(), start.end());
   inputs.insert(inputs.end(), next.begin(), next.end());
-  inputs.insert(inputs.end(), {first_status, status_of(next, condition, options)});
+  inputs.insert(inputs.end(), {first_status, status_of(next, condition, options, can_fail)});
   const Term loop = make_term({Op::loop, {}, {number, options.max_iterations, can_fail}}, inputs);
   close_loop(*loop.node(), depth);
 

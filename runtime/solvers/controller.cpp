@@ -26,7 +26,7 @@ struct FactorsWorked final : Datum {
 class Controller {
  public:
   Controller(Engine& engine, const Term& matrix, const Request& request, std::int64_t columns)
-      : system_(engine, matrix),
+      : system_(engine, matrix, request.options.assume),
         columns_(static_cast<double>(columns)),
         options_(request.options),
         ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
@@ -75,7 +75,7 @@ class Controller {
 
   [[nodiscard]] bool may_use_history() const {
     return options_.method == Method::automatic && options_.check && !options_.max_iterations &&
-           is_iterative(ladder_.front().method) && !target().deterministic;
+           is_iterative(first_likely(ladder_).method) && !target().deterministic;
   }
   [[nodiscard]] ArtefactKey history_key() const {
     return key_for("factors worked", key_of(system_.written, true));
@@ -125,6 +125,7 @@ class Controller {
         survey.diagonal_has_one_sign() && !is_indefinite_ && has_wanted_sign();
     switch (rung.when) {
       case When::always: break;
+      case When::triangular: return survey.triangular;
       case When::may_be_definite: return survey.hermitian && may_be_definite;
       case When::indefinite: return survey.hermitian && !may_be_definite;
       case When::not_hermitian: return !survey.hermitian;

@@ -72,14 +72,11 @@ double sign_of(const System& system) { return system.survey->extreme_diagonal() 
 
 Prepared prepare_substitution(const System& system) {
   const Summary& pattern = system.facts.summary;
-  bool lower = pattern.above == 0;
-  bool upper = pattern.below == 0;
-  if (!lower && !upper) {
-    const auto outside = read_scalars(
-        {length(untyped::triu(system.matrix, 1)), length(untyped::tril(system.matrix, -1))});
-    lower = outside[0] == 0;
-    upper = outside[1] == 0;
-  }
+  const Triangles by_pattern{pattern.above == 0, pattern.below == 0};
+  const Triangles found =
+      by_pattern.lower || by_pattern.upper ? by_pattern : triangles_of(system.matrix);
+  const bool lower = found.lower;
+  const bool upper = found.upper;
   if (!lower && !upper) return Ending::not_triangular;
   if (system.survey->diagonal_has_zero) return Ending::singular;
   if (lower && upper) {

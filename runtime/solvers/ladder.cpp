@@ -33,6 +33,12 @@ std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Reque
   }
 
   std::vector<Rung> ladder;
+  const Property stated = request.options.assume;
+  if (stated == Property::diagonal || stated == Property::triangular) {
+    ladder.push_back({Method::triangular, When::always, "the options state that it fits"});
+  } else if (facts.weight == 1) {
+    ladder.push_back({Method::triangular, When::triangular, "for values that fill one triangle"});
+  }
   const bool is_small = shape.rows <= small_size;
   const bool is_dense = shape.rank == Rank::dense || shape.rows <= largest_dense_size(target);
   if (!is_small && request.task == Task::solve) {
@@ -40,12 +46,15 @@ std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Reque
                                ? hopeful_factoring_seconds(pattern, shape.rank, target)
                                : 0;
     const double lu_seconds = is_dense ? seconds : lu_over_cholesky * seconds;
-    ladder = {{Method::cg, When::may_be_definite,
-               facts.hermitian ? "the system is large, and Hermitian by its form"
-                               : "the system is large, for values that are Hermitian",
-               false, seconds},
-              {Method::minres, When::indefinite, "for Hermitian values that are not definite",
-               false, lu_seconds}};
+    ladder.push_back({Method::cg, When::may_be_definite,
+                      !facts.hermitian ? "the system is large, for values that are Hermitian"
+                      : stated == Property::none ? "the system is large, and Hermitian by its form"
+                                                 : "the system is large, and taken to be Hermitian",
+                      false, seconds});
+    if (stated != Property::positive_definite) {
+      ladder.push_back({Method::minres, When::indefinite,
+                        "for Hermitian values that are not definite", false, lu_seconds});
+    }
     if (!facts.hermitian) {
       ladder.push_back({Method::bicgstab, When::not_hermitian, "for values that are not Hermitian",
                         false, lu_seconds});

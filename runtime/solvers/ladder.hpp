@@ -13,6 +13,7 @@ namespace lazysparse::detail::solvers {
 /// When a rung is tried. Those with a condition are passed over in silence if it does not hold.
 enum class When : unsigned char {
   always,
+  triangular,
   may_be_definite,
   indefinite,
   not_hermitian,
@@ -30,5 +31,10 @@ struct Rung {
 
 [[nodiscard]] std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts,
                                            const Request& request, const Target& target);
+
+/// Leaving aside the rare matrix that is triangular by its values alone.
+[[nodiscard]] inline const Rung& first_likely(const std::vector<Rung>& ladder) {
+  return ladder[ladder.front().when == When::triangular ? 1 : 0];
+}
 
 }  // namespace lazysparse::detail::solvers

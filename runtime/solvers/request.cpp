@@ -19,7 +19,9 @@ enum Flag {
   has_guess = 4,
   has_null_space = 8,
   unchecked = 16,
-  reports_failure = 32
+  reports_failure = 32,
+  /// The stated property is in the bits from here on.
+  property_unit = 64
 };
 /// The last two only for least squares. A guess and a null space, if given, come in their place.
 enum Place { tolerance_operand = 2, iterations_operand, damping_operand, rank_operand };
@@ -131,7 +133,8 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
       (request.damping > 0 ? has_damping : 0) | (request.rank_tolerance ? has_rank_tolerance : 0) |
       (options.initial_guess.term ? has_guess : 0) |
       (options.null_space.term ? has_null_space : 0) | (options.check ? 0 : unchecked) |
-      (request.reports_failure ? reports_failure : 0);
+      (request.reports_failure ? reports_failure : 0) |
+      static_cast<int>(options.assume) * property_unit;
   Terms operands{matrix, rhs, Item(options.tolerance.value_or(not_given)), Item(most_iterations)};
   if (request.task == Task::least_squares) {
     operands.push_back(Item(request.damping));
@@ -149,6 +152,7 @@ Request choices_of(const Operation& solve) {
   request.options.preconditioner =
       static_cast<Preconditioner>(attributes[preconditioner_attribute]);
   request.options.check = !has(solve, unchecked);
+  request.options.assume = static_cast<Property>(attributes[flags_attribute] / property_unit);
   request.reports_failure = has(solve, reports_failure);
   if (has(solve, has_damping)) request.damping = 1;
   if (has(solve, has_rank_tolerance)) request.rank_tolerance = 0;

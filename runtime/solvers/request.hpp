@@ -8,18 +8,7 @@
 
 namespace lazysparse::detail::solvers {
 
-enum class Task : unsigned char {
-  solve,
-  /// Leaves the factors in the cache. The result means nothing.
-  factorize,
-  solve_with_factors,
-  least_squares,
-};
-
-constexpr std::string_view function_name(Task task) {
-  if (task == Task::least_squares) return "lstsq";
-  return task == Task::factorize ? "factorize" : "solve";
-}
+using Task = SolveTask;
 
 [[nodiscard]] constexpr bool is_iterative(Method method) {
   return method == Method::cg || method == Method::minres || method == Method::bicgstab ||

@@ -13,6 +13,7 @@
 #include "runtime/solvers/names.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/solve_step.hpp"
+#include "runtime/solvers/system.hpp"
 #include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail {
@@ -23,8 +24,7 @@ using solvers::Request;
 using solvers::Task;
 
 std::string problem_text(const Term& matrix, Task task) {
-  return fmt::format("{} with a {}x{} matrix", solvers::function_name(task), matrix.rows(),
-                     matrix.cols());
+  return fmt::format("{} with a {}x{} matrix", function_name(task), matrix.rows(), matrix.cols());
 }
 
 Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request& request) {
@@ -46,6 +46,18 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
     throw OutOfMemory(fmt::format("{}: the factors do not fit in the host's memory.",
                                   problem_text(matrix, request.task)));
   }
+}
+
+/// A stated property may have led to a wrong conclusion, so a failure is confirmed without it.
+Answer confirmed_answer(Engine& engine, const Term& matrix, const Term& rhs, Request request) {
+  Answer first = answer(engine, matrix, rhs, request);
+  if (solvers::is_success(first.ending) || request.options.assume == Property::none) return first;
+  request.options.assume = Property::none;
+  Answer second = answer(engine, matrix, rhs, request);
+  auto& attempts = second.report.attempts;
+  attempts.insert(attempts.begin(), first.report.attempts.begin(), first.report.attempts.end());
+  second.report.iterations += first.report.iterations;
+  return second;
 }
 
 /// Passes the report from run_solve to the try_solve that is waiting for it, further up this
@@ -109,7 +121,7 @@ SolveResult<Term> untyped::try_solve(const Factored& factored, const Term& rhs) 
 
 Term run_solve(Engine& engine, const Operation& solve, const Terms& operands) {
   const Request request = solvers::request_of(solve, operands);
-  Answer result = answer(engine, operands[0], operands[1], request);
+  Answer result = confirmed_answer(engine, operands[0], operands[1], request);
   if (request.reports_failure) {
     latest_report = std::move(result.report);
   } else if (!solvers::is_success(result.ending)) {
@@ -125,20 +137,22 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
   const Request request = solvers::choices_of(solve);
   const bool is_square = request.task != Task::least_squares;
   const auto ladder = (is_square ? solvers::ladder_for : solvers::least_squares_ladder)(
-      shape_of(written), facts_of(written), request, target);
+      shape_of(written), solvers::facts_with(written, request.options.assume), request, target);
   SolveOutline outline;
   for (const solvers::Rung& rung : ladder) {
     outline.ladder.push_back(fmt::format("{}: {}", solvers::word_for(rung.method), rung.reason));
   }
 
   const Term matrix = solvers::with_parts_in_double(written);
-  if (!is_square || !solvers::is_iterative(ladder.front().method)) {
+  if (!is_square || !solvers::is_iterative(solvers::first_likely(ladder).method)) {
     if (!operands_of(matrix).empty()) outline.first_attempt = {matrix};
     return outline;
   }
   const Term b = solvers::in_double(solvers::column_of(rhs, 0));
-  const Term x = solvers::outline_iteration(
-      matrix, b, {ladder.front().method, request.options.preconditioner != Preconditioner::none});
+  const Term x =
+      solvers::outline_iteration(matrix, b,
+                                 {solvers::first_likely(ladder).method,
+                                  request.options.preconditioner != Preconditioner::none});
   const Term residual =
       solvers::entrywise(Function::subtract, b, solvers::apply_by_parts(matrix, x));
   outline.first_attempt = {x, solvers::length(residual)};

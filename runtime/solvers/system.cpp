@@ -24,6 +24,21 @@ Term asymmetry(const Term& matrix, const Term& row_sums) {
                                                        conjugate(apply_by_parts(matrix, u)) * v));
 }
 
+/// Unless it is Hermitian, a triangular matrix shows in its first or last row, which is cheap to
+/// see. Only then is it worth splitting the pattern.
+bool has_triangular_values(const System& system, const Survey& survey) {
+  const Summary& pattern = system.facts.summary;
+  if (!operands_of(system.written).empty() || pattern.below == 0 || pattern.above == 0)
+    return false;
+  const Term rest =
+      survey.magnitude_sums.term(system.engine) - magnitude(survey.diagonal.term(system.engine));
+  const auto row = [&](std::int64_t k) { return greatest(entries_of(rest, k, 1)); };
+  const auto sums = read_scalars({greatest(rest), row(0), row(system.size - 1)});
+  if (sums[0] > 0 && (survey.hermitian || (sums[1] > 0 && sums[2] > 0))) return false;
+  const Triangles found = triangles_of(system.matrix);
+  return found.lower || found.upper;
+}
+
 std::shared_ptr<const Survey> take_survey(const System& system) {
   const Term sums = apply_magnitudes(system.matrix, uniform_vector(system.size, 1.0));
   const Term entries = untyped::diagonal(system.matrix);
@@ -46,10 +61,25 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   const double rounding =
       4 * epsilon_of(system.data_element) * std::sqrt(static_cast<double>(system.size));
   survey->hermitian = system.facts.hermitian || answers[5] <= rounding;
+  survey->triangular = has_triangular_values(system, *survey);
   return survey;
 }
 
 }  // namespace
+
+Facts facts_with(const Term& matrix, Property stated) {
+  Facts facts = facts_of(matrix);
+  facts.hermitian = facts.hermitian || stated == Property::hermitian ||
+                    stated == Property::positive_definite ||
+                    (stated == Property::symmetric && !is_complex_element(matrix.element()));
+  return facts;
+}
+
+Triangles triangles_of(const Term& matrix) {
+  const auto outside =
+      read_scalars({length(untyped::triu(matrix, 1)), length(untyped::tril(matrix, -1))});
+  return {outside[0] == 0, outside[1] == 0};
+}
 
 void require_finite(double norm, std::string_view function, std::string_view what) {
   if (std::isfinite(norm)) return;
@@ -59,15 +89,16 @@ void require_finite(double norm, std::string_view function, std::string_view wha
                   function, what));
 }
 
-System::System(Engine& owner, const Term& operator_as_written)
+System::System(Engine& owner, const Term& operator_as_written, Property stated)
     : engine(owner),
       written(operator_as_written),
       matrix(with_parts_in_double(written)),
       data_element(is_single(written.element()) && !is_sum_of_squares(written) ? written.element()
                                                                                : matrix.element()),
       size(written.rows()),
-      facts(facts_of(written)),
+      facts(facts_with(written, stated)),
       key(key_of(written, false)) {
+  key.recipe.add(facts.hermitian);  // what rests on a statement is not found without it
   survey = find_or_make<Survey>(engine, key_for("survey", key), [&] { return take_survey(*this); });
 }
 

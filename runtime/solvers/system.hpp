@@ -1,6 +1,7 @@
 // The operator of a square system, and what one pass over its present values tells about it.
 #pragma once
 
+#include <lazysparse/solve_report.hpp>
 #include <limits>
 
 #include "runtime/solvers/kept.hpp"
@@ -46,11 +47,23 @@ struct Survey final : Datum {
   bool diagonal_has_zero = false;
   /// Up to rounding. It steers the choice of method, and is not trusted for the answer.
   bool hermitian = false;
+  /// The values of a stored matrix fill one triangle at most, whatever its pattern.
+  bool triangular = false;
 };
+
+/// Those of the planner, and symmetry if it is stated.
+[[nodiscard]] Facts facts_with(const Term& matrix, Property stated);
+
+struct Triangles {
+  bool lower = false;
+  bool upper = false;
+};
+/// Whether the present values are lower triangular, and whether upper. Waits.
+[[nodiscard]] Triangles triangles_of(const Term& matrix);
 
 struct System {
   /// Throws InputError if the operator holds NaN or Inf.
-  System(Engine& owner, const Term& operator_as_written);
+  System(Engine& owner, const Term& operator_as_written, Property stated = Property::none);
 
   /// What each row is divided by, to bring all to a common size. Positive.
   [[nodiscard]] Term row_sizes() const;

@@ -55,6 +55,17 @@ constexpr auto solve_setters = std::to_array<Setter<SolveOptions>>({
                          const Call& setting) { options.initial_guess.term = columns(setting); }},
     {"null_space", [](SolveOptions& options, const Syntax&,
                       const Call& setting) { options.null_space.term = columns(setting); }},
+    {"assume",
+     [](SolveOptions& options, const Syntax& word, const Call&) {
+       constexpr auto words = std::to_array<std::pair<std::string_view, Property>>(
+           {{"none", Property::none},
+            {"diagonal", Property::diagonal},
+            {"triangular", Property::triangular},
+            {"symmetric", Property::symmetric},
+            {"hermitian", Property::hermitian},
+            {"positive_definite", Property::positive_definite}});
+       options.assume = choose(word, word.place, "property", words);
+     }},
     {"check",
      [](SolveOptions& options, const Syntax& word, const Call&) {
        constexpr auto words =
