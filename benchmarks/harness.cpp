@@ -1,9 +1,10 @@
 #include "benchmarks/harness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <exception>
+#include <stdexcept>
 
 namespace lazysparse::bench {
 namespace {
@@ -36,8 +37,13 @@ void measure(benchmark::State& state, const Trial& trial) {
         static_cast<double>(after.plans_built - before.plans_built) / operations;
     state.counters["symbolic"].value +=
         static_cast<double>(after.symbolic_runs - before.symbolic_runs) / operations;
+    state.counters["graphs"].value +=
+        static_cast<double>(after.graph_launches - before.graph_launches) / operations;
   }
   trial.check();
+  if (context.statistics().kernels_not_compiled > 0) {
+    throw std::runtime_error("NVRTC is missing or failed, so this is not the tuned path");
+  }
 }
 
 void add_benchmark(const std::string& name, benchmark::TimeUnit unit, int runs,

@@ -21,9 +21,7 @@ class Builder {
   /// A copy, since adding nodes moves the stored ones.
   [[nodiscard]] GraphNode node(NodeId id) const { return graph_[id]; }
   [[nodiscard]] Shape shape(NodeId id) const { return graph_[id].shape; }
-  [[nodiscard]] bool is_light(NodeId id) const {
-    return graph_.facts[id].weight <= rewrite_weight_limit;
-  }
+  [[nodiscard]] bool is_light(NodeId id) const { return !graph_.facts[id].opaque; }
 
   /// Calls rule(old id, node with new inputs) for each node, which gives the new id. The result
   /// holds only what the outputs need.

@@ -21,8 +21,8 @@ Ins captures_of(const Program& program, int body) {
 }
 
 void record_captures(Program& program) {
-  for (auto region = program.regions.rbegin(); region != program.regions.rend(); ++region) {
-    for (Step& step : region->steps) {
+  for (std::size_t region = program.regions.size(); region-- > 0;) {
+    for (Step& step : program.regions[region].steps) {
       auto* loop = std::get_if<Loop>(&step.action);
       if (loop == nullptr) continue;
       loop->captured = captures_of(program, loop->form.body);

@@ -37,15 +37,14 @@ struct Facts {
   bool hermitian = false;
   /// Of the form adjoint(B) * B, or a sum of such: Hermitian and positive semidefinite.
   bool semidefinite = false;
-  /// Nodes in the matrix expression written as a tree, up to `rewrite_weight_limit` + 1.
+  /// Nodes in the matrix expression written as a tree, where an opaque one counts as 1.
   int weight = 1;
+  /// Too heavy for rewrites to descend into. That bounds their recursion, and the growth from
+  /// distributing over shared operands.
+  bool opaque = false;
   /// The loops whose variables it depends on, in ascending order.
   std::vector<std::int64_t> loops;
 };
-
-/// Rewrites descend only into matrix expressions of at most this weight. That bounds their
-/// recursion, and the growth from distributing over shared operands.
-inline constexpr int rewrite_weight_limit = 512;
 
 struct Graph {
   std::vector<GraphNode> nodes;

@@ -52,6 +52,11 @@ Summary even_summary(std::int64_t rows, std::int64_t cols, double entries, std::
   return s;
 }
 
+Summary typical_summary(std::int64_t rows, std::int64_t cols) {
+  constexpr double typical_row = 8;
+  return even_summary(rows, cols, typical_row * as_double(rows), cols, rows);
+}
+
 Summary full_summary(std::int64_t rows, std::int64_t cols) {
   return even_summary(rows, cols, as_double(rows) * as_double(cols), cols, rows);
 }

@@ -28,6 +28,8 @@ struct Summary {
 /// Entries spread evenly, with rows and columns no longer than given.
 Summary even_summary(std::int64_t rows, std::int64_t cols, double entries, std::int64_t longest_row,
                      std::int64_t longest_col);
+/// Where nothing is known.
+Summary typical_summary(std::int64_t rows, std::int64_t cols);
 Summary full_summary(std::int64_t rows, std::int64_t cols);
 Summary empty_summary(std::int64_t rows, std::int64_t cols);
 Summary diagonal_summary(std::int64_t size);

@@ -14,6 +14,8 @@ struct Target {
   bool deterministic = false;
   /// The plan has run before, so generated kernels and packed copies are likely to pay.
   bool repeated = false;
+  /// The plan ran out of memory, so it makes nothing that only buys speed.
+  bool lean = false;
   /// Tests turn this off, to compare the rewritten graph with the plain one.
   bool rewrite = true;
 

@@ -1,5 +1,6 @@
 #include "runtime/engine.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/execution/plan_cache.hpp"
@@ -10,7 +11,7 @@ Engine::Engine(Backend device_backend)
     : backend(std::move(device_backend)),
       target(backend.queue->target()),
       artefacts(target.memory_bytes / 2),
-      interned(backend, target.memory_bytes / 16),
+      interned(backend, std::min(target.memory_bytes / 16, std::int64_t{256} << 20)),
       plans(std::make_unique<PlanCache>(target, *backend.rows, counts)) {
   backend.pool->on_shortage([this] { drop_artefacts(); });
 }

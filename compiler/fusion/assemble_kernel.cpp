@@ -117,9 +117,9 @@ class Assembler {
   }
 
   void hoist_scalars_that_rows_need() {
-    for (auto instruction = code_.rbegin(); instruction != code_.rend(); ++instruction) {
-      if (instruction->phase == Phase::after) continue;
-      for (const Register argument : instruction->registers) {
+    for (std::size_t k = code_.size(); k-- > 0;) {
+      if (code_[k].phase == Phase::after) continue;
+      for (const Register argument : code_[k].registers) {
         if (argument != Instruction::none && code_[argument].phase == Phase::after) {
           code_[argument].phase = Phase::before;
         }

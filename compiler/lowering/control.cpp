@@ -48,8 +48,7 @@ class SystemExtractor {
   [[nodiscard]] bool stays_lazy(NodeId id) const {
     const GraphNode& node = lowering_.graph[id];
     if (node.op == Op::constant) return true;
-    if (!is_matrix_rank(node.shape.rank) ||
-        lowering_.graph.facts[id].weight > rewrite_weight_limit) {
+    if (!is_matrix_rank(node.shape.rank) || lowering_.graph.facts[id].opaque) {
       return false;
     }
     return node.op == Op::identity || node.op == Op::diag || node.op == Op::transpose ||

@@ -53,7 +53,10 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
 
   x = emit.stored(x, {summary.cols});
   const int matrix_region = std::max(values.region, emit.slot(matrix.pattern).region);
-  const bool reused = vector.region > matrix_region || (target.repeated && values.steady);
+  const double bytes = summary.entries * as_double(size_of(values.element) + size_of(Element::i32));
+  const bool has_room = !target.lean && 2 * bytes <= as_double(target.memory_bytes);
+  const bool reused =
+      has_room && (vector.region > matrix_region || (target.repeated && values.steady));
   const bool narrow =
       std::max({summary.rows, summary.cols, summary.most_entries()}) <= narrow_index_limit;
   const bool even = summary.longest_row <= longest_sliced_row;
@@ -71,7 +74,9 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   if (summary.entries <= longest_threaded_row * static_cast<double>(summary.rows)) {
     return by_rows(x);
   }
-  return by_vendor(lowering, stored, x, "its values change too often to be packed");
+  return by_vendor(
+      lowering, stored, x,
+      has_room ? "its values change too often to be packed" : "there is no room for a packed copy");
 }
 
 }  // namespace lazysparse::detail

@@ -71,7 +71,6 @@ Summary estimate_pattern(const Graph& graph, NodeId id) {
   const auto of = [&](std::size_t k) -> const Summary& {
     return graph.facts[node.inputs[k]].summary;
   };
-  constexpr double typical_row = 8;
   switch (node.op) {
     case Op::input: return graph.inputs[node.attributes[0]].summary;
     case Op::zeros: return empty_summary(shape.rows, shape.cols);
@@ -99,7 +98,7 @@ Summary estimate_pattern(const Graph& graph, NodeId id) {
                           node.attributes[0]);
     case Op::sparse: return full_summary(shape.rows, shape.cols);
     case Op::triplets: return unknown_summary(shape, as_double(graph[node.inputs[0]].shape.rows));
-    default: return unknown_summary(shape, typical_row * as_double(shape.rows));
+    default: return typical_summary(shape.rows, shape.cols);
   }
 }
 

@@ -134,9 +134,14 @@ Facts infer_facts(const Graph& graph, NodeId id) {
   if (!is_matrix_rank(node.shape.rank)) return facts;
 
   for (const NodeId input : node.inputs) {
-    if (is_matrix_rank(graph[input].shape.rank)) facts.weight += graph.facts[input].weight;
-    facts.weight = std::min(facts.weight, rewrite_weight_limit + 1);
+    const Facts& part = graph.facts[input];
+    if (is_matrix_rank(graph[input].shape.rank)) facts.weight += part.opaque ? 1 : part.weight;
   }
+  // Sums are cut much sooner, so that a product of long ones is still taken apart.
+  constexpr int heaviest_sum = 100;
+  constexpr int heaviest_other = 1000;
+  const bool is_sum = linear_form(graph, id) == LinearForm::sum;
+  facts.opaque = facts.weight > (is_sum ? heaviest_sum : heaviest_other);
   facts.summary = estimate_pattern(graph, id);
   if (node.shape.rows == node.shape.cols) infer_symmetry(graph, id, facts);
   return facts;

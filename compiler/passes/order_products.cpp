@@ -1,6 +1,6 @@
 #include "compiler/passes/order_products.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -109,7 +109,7 @@ class Orderer {
     const LinearForm form = linear_form(graph(), matrix);
     if (node.op == Op::identity) return {0, 0};
     if (node.op == Op::diag) return {as_double(node.shape.rows * size_of(node.shape.element)), 0};
-    if (form == LinearForm::none) return {formed_cost(matrix), 0};
+    if (form == LinearForm::none || !builder_.is_light(matrix)) return {formed_cost(matrix), 0};
 
     Costs costs = costs_by_parts(node.inputs[0]);
     costs.forming += 4 * stored_bytes(matrix);
@@ -127,7 +127,8 @@ class Orderer {
 
   bool is_worth_forming(NodeId matrix, NodeId operand) {
     const double count = applications(matrix, operand);
-    if (count <= 1 || linear_form(graph(), matrix) == LinearForm::scaled) return false;
+    if (count <= 1 || target_.lean || linear_form(graph(), matrix) == LinearForm::scaled)
+      return false;
     const Costs parts = costs_by_parts(matrix);
     const double whole = formed_cost(matrix);
     // The rest of memory is for the operands, a packed copy and the product's workspace.

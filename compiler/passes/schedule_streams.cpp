@@ -26,7 +26,8 @@ bool is_worth_replaying(const Region& region, const Target& target) {
   constexpr std::size_t fewest_launches = 3;
   constexpr std::size_t most_launches = 4096;  // a graph takes memory for each
   const auto steps = std::span(region.steps).subspan(region.first_applied);
-  return target.repeated && steps.size() >= fewest_launches && steps.size() <= most_launches &&
+  return target.repeated && !target.lean && steps.size() >= fewest_launches &&
+         steps.size() <= most_launches &&
          std::ranges::all_of(steps, [](const Step& step) { return can_be_recorded(step.action); });
 }
 

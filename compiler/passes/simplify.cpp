@@ -1,6 +1,7 @@
 #include "compiler/passes/simplify.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "compiler/builder.hpp"
@@ -25,9 +26,12 @@ class Simplifier {
     if (node.op == Op::diagonal) return diagonal(in[0], node.attributes[0], node.shape.rows);
     if (node.is(Function::conj)) return conj(in[0]);
     if (node.op == Op::masked) return masked(in[0], in[1], node.shape);
-    if (node.is(Function::multiply) && is_matrix_rank(node.shape.rank) &&
-        builder_.shape(in[1]).rank == Rank::scalar) {
-      return scale(in[0], in[1]);
+    if (node.op == Op::col) return column(in[0], in[1], node.shape);
+    if (is_scaled_diagonal(node)) {
+      const NodeId entries = builder_.node(in[0]).inputs[0];
+      const NodeId scaled =
+          map_through(node, builder_.shape(entries), [&](NodeId) { return entries; });
+      return builder_.add({Op::diag, node.shape}, {scaled});
     }
     return builder_.add(node, in);
   }
@@ -48,12 +52,21 @@ class Simplifier {
     return builder_.add(map_operation(Function::multiply, builder_.shape(a)), {a, b});
   }
 
-  NodeId scale(NodeId matrix, NodeId scalar) {
-    const GraphNode inner = builder_.node(matrix);
-    if (inner.is(Function::multiply) && form(matrix) == LinearForm::scaled) {
-      return hadamard(inner.inputs[0], hadamard(inner.inputs[1], scalar));  // one pass, not two
-    }
-    return hadamard(matrix, scalar);
+  [[nodiscard]] bool is_scaled_diagonal(const GraphNode& node) const {
+    return node.op == Op::map && builder_.graph()[node.inputs[0]].op == Op::diag &&
+           linear_form(node, builder_.shape(node.inputs.back()).rank) == LinearForm::scaled &&
+           !is_complex_element(node.shape.element);  // a real factor keeps it Hermitian
+  }
+
+  /// Outside a product, a scalar can change without the product being computed again. But divisors,
+  /// and scalars on both factors, are how users keep a product in range, so those stay.
+  [[nodiscard]] bool has_scalar_to_gather(NodeId factor, NodeId other) const {
+    if (form(factor) != LinearForm::scaled || !builder_.is_light(factor)) return false;
+    const GraphNode& node = builder_.graph()[factor];
+    const Op inner = builder_.graph()[node.inputs[0]].op;
+    if (inner == Op::identity || inner == Op::diag || node.is(Function::negate)) return true;
+    return node.is(Function::multiply) && form(other) != LinearForm::scaled &&
+           is_matrix_rank(builder_.shape(other).rank);
   }
 
   /// Inward, a transpose can cancel, and ends on a stored matrix, whose transpose is cached.
@@ -75,7 +88,13 @@ class Simplifier {
     if (builder_.is_light(id) && node.op == Op::map && worth_pushing) {
       return map_through(node, shape, [&](NodeId input) { return transpose(input); });
     }
-    return builder_.add({Op::transpose, shape}, {id});
+    return plain_transpose(id);
+  }
+
+  NodeId plain_transpose(NodeId id) {
+    const GraphNode node = builder_.node(id);
+    if (node.op == Op::transpose) return node.inputs[0];
+    return builder_.add({Op::transpose, node.shape.transposed()}, {id});
   }
 
   /// Conjugation commutes with sums, products and quotients.
@@ -99,13 +118,19 @@ class Simplifier {
     const Shape shape = product_shape(a.shape, b.shape);
     if (a.op == Op::identity) return right;
     if (b.op == Op::identity) return left;
-    // Outside the product, a scalar can change without the product being computed again.
-    if (form(left) == LinearForm::scaled && builder_.is_light(left)) {
+    if (has_scalar_to_gather(left, right)) {
       return map_through(a, shape, [&](NodeId inner) { return product(inner, right); });
     }
-    if (is_matrix_rank(b.shape.rank) && form(right) == LinearForm::scaled &&
-        builder_.is_light(right)) {
+    if (is_matrix_rank(b.shape.rank) && has_scalar_to_gather(right, left)) {
       return map_through(b, shape, [&](NodeId inner) { return product(left, inner); });
+    }
+    // Turned round, the sparse expression can be applied part by part.
+    if (a.shape.rank == Rank::dense && b.shape.rank == Rank::sparse &&
+        form(right) != LinearForm::none && builder_.is_light(right)) {
+      const NodeId turned = transpose(right);
+      const NodeId result =
+          builder_.add({Op::product, shape.transposed()}, {turned, plain_transpose(left)});
+      return plain_transpose(result);
     }
     if (a.op == Op::diag && b.op == Op::diag) {
       return builder_.add({Op::diag, shape}, {hadamard(a.inputs[0], b.inputs[0])});
@@ -113,13 +138,34 @@ class Simplifier {
     return builder_.add({Op::product, shape}, {left, right});
   }
 
-  /// The mask must reach a product, so that its other entries are not computed.
+  /// The mask must reach the products, so that their other entries are not computed.
   NodeId masked(NodeId matrix, NodeId mask, const Shape& shape) {
-    if (form(matrix) != LinearForm::scaled || !builder_.is_light(matrix)) {
-      return builder_.add({Op::masked, shape}, {matrix, mask});
+    const GraphNode node = builder_.node(matrix);
+    if (node.op == Op::dense) return masked(node.inputs[0], mask, shape);
+    if (!is_sum_or_scaled(matrix)) return builder_.add({Op::masked, shape}, {matrix, mask});
+    return map_through(node, shape, [&](NodeId part) { return masked(part, mask, shape); });
+  }
+
+  /// A column of a product needs only that column of the last factor.
+  NodeId column(NodeId matrix, NodeId index, const Shape& shape) {
+    const GraphNode node = builder_.node(matrix);
+    if (is_sum_or_scaled(matrix)) {
+      return map_through(node, shape, [&](NodeId part) { return column(part, index, shape); });
     }
-    return map_through(builder_.node(matrix), shape,
-                       [&](NodeId inner) { return masked(inner, mask, shape); });
+    if (node.op != Op::product || !builder_.is_light(matrix) ||
+        builder_.shape(node.inputs[1]).rows == 0) {
+      return builder_.add({Op::col, shape}, {matrix, index});
+    }
+    const Shape inner = vector_shape(shape.element, builder_.shape(node.inputs[1]).rows);
+    const NodeId entries = product(node.inputs[0], column(node.inputs[1], index, inner));
+    // An index out of range must show in every entry, also where a row of the product is empty.
+    const NodeId none = builder_.add({Op::zeros, node.shape.with(Rank::sparse)});
+    return builder_.add(map_operation(Function::add, shape),
+                        {entries, builder_.add({Op::col, shape}, {none, index})});
+  }
+
+  [[nodiscard]] bool is_sum_or_scaled(NodeId id) const {
+    return builder_.is_light(id) && (form(id) == LinearForm::sum || form(id) == LinearForm::scaled);
   }
 
   NodeId ones(const Shape& shape) {
@@ -134,10 +180,49 @@ class Simplifier {
     return builder_.add({Op::slice, shape, {first, 1, 0, 1}}, {matrix});
   }
 
-  /// Entry i is row i of the left factor times column i of the right one.
-  NodeId diagonal_of_product(const GraphNode& node, std::int64_t offset, std::int64_t size) {
-    NodeId left = rows_of(node.inputs[0], std::max<std::int64_t>(-offset, 0), size);
-    NodeId right = rows_of(transpose(node.inputs[1]), std::max<std::int64_t>(offset, 0), size);
+  void collect_factors(NodeId id, std::vector<NodeId>& factors) const {
+    constexpr std::size_t most_factors = 8;
+    const GraphNode& node = builder_.graph()[id];
+    for (const NodeId input : node.inputs) {
+      const bool splits = builder_.graph()[input].op == Op::product && builder_.is_light(input) &&
+                          factors.size() < most_factors;
+      splits ? collect_factors(input, factors) : factors.push_back(input);
+    }
+  }
+
+  /// The two halves of a chain of products that take least work to form.
+  std::pair<NodeId, NodeId> cheapest_halves(NodeId id) {
+    std::vector<NodeId> factors;
+    collect_factors(id, factors);
+    const std::span<const NodeId> all = factors;
+    const auto work_of = [&](std::span<const NodeId> half) {
+      Summary so_far = builder_.graph().facts[half.front()].summary;
+      double work = 0;
+      for (const NodeId factor : half.subspan(1)) {
+        work += product_work(so_far, builder_.graph().facts[factor].summary);
+        so_far = product_summary(so_far, builder_.graph().facts[factor].summary);
+      }
+      return work;
+    };
+    const auto work_at = [&](std::size_t k) {
+      return work_of(all.first(k)) + work_of(all.subspan(k));
+    };
+    std::size_t best = 1;
+    for (std::size_t k = 2; k < all.size(); ++k) best = work_at(k) < work_at(best) ? k : best;
+    const auto form_half = [&](std::span<const NodeId> half) {
+      NodeId formed = half.front();
+      for (const NodeId factor : half.subspan(1)) formed = product(formed, factor);
+      return formed;
+    };
+    const NodeId left = form_half(all.first(best));
+    return {left, form_half(all.subspan(best))};
+  }
+
+  /// Entry i is row i of the left half times column i of the right one.
+  NodeId diagonal_of_product(NodeId id, std::int64_t offset, std::int64_t size) {
+    const auto [first, second] = cheapest_halves(id);
+    NodeId left = rows_of(first, std::max<std::int64_t>(-offset, 0), size);
+    NodeId right = rows_of(transpose(second), std::max<std::int64_t>(offset, 0), size);
     if (builder_.shape(left).rank == Rank::dense) std::swap(left, right);
     if (builder_.shape(left).rank != builder_.shape(right).rank) {
       right = builder_.add({Op::masked, builder_.shape(left)}, {right, left});
@@ -155,7 +240,7 @@ class Simplifier {
     if (offset == 0 && node.op == Op::identity) return ones(shape);
     if (node.op == Op::transpose) return diagonal(node.inputs[0], -offset, size);
     if (size > 0 && builder_.is_light(id)) {
-      if (node.op == Op::product) return diagonal_of_product(node, offset, size);
+      if (node.op == Op::product) return diagonal_of_product(id, offset, size);
       if (form(id) != LinearForm::none || node.is(Function::conj)) {
         return map_through(node, shape, [&](NodeId part) { return diagonal(part, offset, size); });
       }

@@ -19,8 +19,10 @@ void put_cached_steps_first(std::vector<Step>& steps) {
 
 void stage(Program& program) {
   std::vector<bool> identified(program.slots.size());
-  for (auto region = program.regions.rbegin(); region != program.regions.rend(); ++region) {
-    for (auto step = region->steps.rbegin(); step != region->steps.rend(); ++step) {
+  for (std::size_t region = program.regions.size(); region-- > 0;) {
+    std::vector<Step>& steps = program.regions[region].steps;
+    for (auto step = steps.end(); step != steps.begin();) {
+      --step;
       if (!can_be_cached(step->action)) continue;
       if (std::ranges::any_of(step->writes, [&](SlotId id) { return identified[id]; })) {
         step->stage = std::min(step->stage, Stage::numeric);

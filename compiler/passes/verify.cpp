@@ -1,6 +1,6 @@
 #include "compiler/passes/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <stdexcept>

@@ -1,6 +1,7 @@
 #include "compiler/print/describe.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -110,7 +111,9 @@ class Describer {
                              fmt::join(state, ", "))};
     line.steps = steps(loop.form.body);
     if (loop.form.resident) return;
+    line.notes.emplace_back("not resident: it has sparse state, or steps that allocate or wait");
     std::vector<std::string> next;
+    next.reserve(loop.form.next.size());
     for (const SlotId id : loop.form.next) next.push_back(name(id));
     line.work.push_back(fmt::format("each iteration passes on {}, and the status {}",
                                     fmt::join(next, ", "), name(loop.form.next_status)));
@@ -119,6 +122,7 @@ class Describer {
   void add_work(StepDescription& line, const Step& /*step*/, const Solve& solve) {
     Graph system = solve.problem->system;
     std::vector<std::string> names;
+    names.reserve(system.inputs.size());
     for (std::size_t k = 0; k < system.inputs.size(); ++k) {
       names.push_back(system.inputs[k].name = name(solve.problem->places[k].values));
     }

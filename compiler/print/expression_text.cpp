@@ -1,6 +1,6 @@
 #include "compiler/print/expression_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

@@ -1,6 +1,7 @@
 #include "compiler/print/kernel_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -37,7 +38,7 @@ class KernelPrinter {
       operands_.push_back(name_(out.id) + (is_state ? "'" : ""));
     }
     for (const Instruction& instruction : code) {
-      for (const int argument : instruction.registers) {
+      for (const signed char argument : instruction.registers) {
         if (argument != Instruction::none) ++uses[argument];
       }
       if (instruction.code == Code::store) {
@@ -63,10 +64,10 @@ class KernelPrinter {
  private:
   [[nodiscard]] Text call(std::string_view function, const Instruction& instruction) const {
     std::vector<std::string> arguments;
-    for (const int k : instruction.operands) {
+    for (const signed char k : instruction.operands) {
       if (k != Instruction::none) arguments.push_back(operands_[k]);
     }
-    for (const int k : instruction.registers) {
+    for (const signed char k : instruction.registers) {
       if (k != Instruction::none) arguments.push_back(registers_[k].text);
     }
     return {fmt::format("{}({})", function, fmt::join(arguments, ", "))};

@@ -1,6 +1,6 @@
 #include "compiler/print/quantities.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

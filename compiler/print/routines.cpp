@@ -25,7 +25,7 @@ struct OnGpu {
     return {"cusparseCsr2cscEx2_bufferSize, cusparseCsr2cscEx2"};
   }
   Routine operator()(const UnitePatterns& /*step*/) const {
-    return {"csrgeam2_bufferSizeExt, cusparseXcsrgeam2Nnz, csrgeam2", true};
+    return {"csrgeam2_bufferSizeExt, Nnz, csrgeam2; a sort if 64-bit", true};
   }
   Routine operator()(const MultiplyPatterns& /*step*/) const {
     return {vendor_only ? "cusparseSpGEMM_workEstimation, _compute, nnz, _copy"

@@ -8,24 +8,6 @@ namespace lazysparse {
 
 namespace detail {
 
-/// A floating-point argument takes the precision of the operands beside it.
-template <class X, class... Args>
-constexpr auto parameter_value() {
-  constexpr bool single =
-      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, float>) || ...);
-  constexpr bool wide =
-      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, double>) || ...);
-  if constexpr (single != wide && (std::is_floating_point_v<X> || is_complex<X>)) {
-    using Real = std::conditional_t<single, float, double>;
-    return std::type_identity<
-        Scalar<std::conditional_t<is_complex<X>, std::complex<Real>, Real>>>{};
-  } else {
-    return std::type_identity<Held<X>>{};
-  }
-}
-template <class X, class... Args>
-using Parameter = typename decltype(parameter_value<X, Args...>())::type;
-
 template <class X>
 using Declared = std::conditional_t<Number<X>, X, Held<X>>;
 

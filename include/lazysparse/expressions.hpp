@@ -24,8 +24,9 @@ template <class T>
 std::vector<T> read_entries(const untyped::Term& term, std::int64_t count) {
   // std::vector<bool> packs its bits, so masks pass through bytes.
   using Stored = std::conditional_t<std::same_as<T, bool>, unsigned char, T>;
+  const untyped::Term ready = untyped::with_result(term);  // first, as it may be too large to exist
   std::vector<Stored> entries(static_cast<std::size_t>(count));
-  untyped::read_values(term, entries.data());
+  untyped::read_values(ready, entries.data());
   if constexpr (std::same_as<T, bool>) {
     return {entries.begin(), entries.end()};
   } else {

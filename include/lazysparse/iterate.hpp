@@ -18,13 +18,13 @@ auto call_with_state(F& function, const untyped::Terms& state, const untyped::Te
           return function(item..., Scalar<std::int64_t>(iteration));
         }
       },
-      from_terms<ItemsOf<MapBundle<Held, State>>>(state));
+      from_terms<ItemsOf<HeldState<State>>>(state));
 }
 
 template <class State, class Body>
 auto run_loop(const State& start, const untyped::LoopCondition& condition, Body& body,
               const IterateOptions& options) {
-  using Result = MapBundle<Lazy, State>;
+  using Result = MapBundle<Lazy, HeldState<State>>;
   const auto untyped_body = [&](const untyped::Terms& state, const untyped::Term& iteration) {
     const auto next = call_with_state<State>(body, state, iteration);
     static_assert(std::is_constructible_v<ItemsOf<Result>, decltype(next)>,

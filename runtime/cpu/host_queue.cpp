@@ -1,6 +1,6 @@
 #include "runtime/cpu/host_queue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

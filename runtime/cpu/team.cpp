@@ -1,6 +1,6 @@
 #include "runtime/cpu/team.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 
 #include <array>

@@ -1,14 +1,35 @@
 #include "runtime/backend/backend.hpp"
 
+#include <fmt/format.h>
+
+#include <lazysparse/errors.hpp>
+
 #include "runtime/cuda/open_gpu.hpp"
+#include "runtime/cuda/rows/loop_condition.hpp"
 #include "runtime/cuda/sparse_kernels.hpp"
 
 namespace lazysparse::detail::cuda {
+namespace {
+
+/// Or the first kernel would fail, when it is too late to fall back on the CPU.
+void require_kernel_image(const Gpu& gpu) {
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, loop_condition_kernel());
+  if (status == cudaSuccess) return;
+  cudaGetLastError();
+  throw DeviceError(fmt::format(
+      "{0} ({1}) cannot run this build's kernels: {2}. Build with CMAKE_CUDA_ARCHITECTURES={3}, "
+      "which must be 75 or more, or use the CPU.",
+      gpu.location(), gpu.hardware(), cudaGetErrorString(status), gpu.architecture()));
+}
+
+}  // namespace
 
 Backend make_backend(const CudaOptions& options) {
   const std::shared_ptr<Gpu> gpu = open_gpu(options);
   const auto leave = [previous = gpu->enter()](Gpu* entered) { entered->leave(previous); };
   const std::unique_ptr<Gpu, decltype(leave)> scope(gpu.get(), leave);
+  require_kernel_image(*gpu);
   const auto pool = std::make_shared<Pool>(gpu);
   return {gpu, pool, make_row_kernels(gpu, pool), make_sparse_kernels(gpu, pool)};
 }

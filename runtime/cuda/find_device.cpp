@@ -1,7 +1,7 @@
 #include "runtime/cuda/find_device.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 #include <map>

@@ -1,6 +1,6 @@
 #include "runtime/cuda/open_gpu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

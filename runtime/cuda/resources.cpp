@@ -1,6 +1,6 @@
 #include "runtime/cuda/resources.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 

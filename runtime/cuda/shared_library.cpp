@@ -1,7 +1,7 @@
 #include "runtime/cuda/shared_library.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 #include <utility>

@@ -53,6 +53,7 @@ class GpuSparseKernels final : public SparseKernels {
     return preprocess_spmv(cusparse_, pattern, element);
   }
   void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override {
+    if (is_too_large_for_spmv(matrix.pattern)) return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmv(cusparse_, y, state, matrix, x);
   }
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override {
@@ -62,7 +63,8 @@ class GpuSparseKernels final : public SparseKernels {
     const Target target = gpu_->target();
     const Summary& summary = matrix.pattern.summary;
     const bool balanced = summary.exact && summary.longest_row <= 256;
-    if (target.deterministic || (balanced && !target.vendor_only)) {
+    if (target.deterministic || is_too_large_for_spmv(matrix.pattern) ||
+        (balanced && !target.vendor_only)) {
       return repeatable_spmm(*gpu_, y, matrix, x);
     }
     run_spmm(cusparse_, y, matrix, x, columns);

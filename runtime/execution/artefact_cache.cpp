@@ -1,5 +1,6 @@
 #include "runtime/execution/artefact_cache.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace lazysparse::detail {
@@ -8,36 +9,64 @@ namespace {
 /// Small results cost the host more than the device, so their number is bounded too.
 constexpr std::size_t most_entries = 8192;
 
-Digest digest_of(const ArtefactKey& key) {
+constexpr std::size_t most_replaced = 256;
+/// Scalars that take turns, such as shifts, are few. A long sweep is not worth keeping.
+constexpr std::ptrdiff_t most_replaced_in_family = 8;
+
+Digest family_of(const ArtefactKey& key) {
   Digest digest = key.recipe;
   for (const Datum* source : key.sources) digest.add(source->id());
   return digest;
 }
 
+Digest with_parameters(Digest family, const ArtefactKey& key) {
+  family.add(key.parameters.low);
+  family.add(key.parameters.high);
+  return family;
+}
+
 }  // namespace
 
 ArtefactCache::Results ArtefactCache::find(const ArtefactKey& key) {
-  const auto found = by_key_.find(digest_of(key));
-  if (found == by_key_.end()) return {};
-  if (found->second->parameters != key.parameters) {
-    erase(found->second);  // now, so that its memory serves the result that replaces it
-    sweep();
-    return {};
+  const Digest family = family_of(key);
+  const Digest whole = with_parameters(family, key);
+  if (const auto found = by_key_.find(whole); found != by_key_.end()) {
+    entries_.splice(entries_.begin(), entries_, found->second);
+    return found->second->results;
   }
-  entries_.splice(entries_.begin(), entries_, found->second);
-  return found->second->results;
+  // Now, so that the memory of the old result serves the new one.
+  if (std::ranges::find(replaced_, whole, &Replaced::key) == replaced_.end())
+    replace_in_family(family);
+  return {};
+}
+
+void ArtefactCache::replace_in_family(const Digest& family) {
+  const auto old = replaceable_.find(family);
+  if (old == replaceable_.end()) return;
+  if (replaced_.size() == most_replaced) replaced_.pop_front();
+  if (std::ranges::count(replaced_, family, &Replaced::family) == most_replaced_in_family) {
+    replaced_.erase(std::ranges::find(replaced_, family, &Replaced::family));
+  }
+  replaced_.push_back({old->second->key, family});
+  erase(old->second);
+  sweep();
 }
 
 void ArtefactCache::insert(const ArtefactKey& key, Results results) {
-  Entry entry{digest_of(key), key.parameters, {}, std::move(results)};
+  const Digest family = family_of(key);
+  Entry entry{with_parameters(family, key), family, {}, std::move(results)};
   for (const DatumPtr& result : entry.results) entry.bytes += result->bytes();
   if (const auto old = by_key_.find(entry.key); old != by_key_.end()) erase(old->second);
   if (entry.bytes > most_bytes_) return;
+  const bool has_come_back =
+      std::erase_if(replaced_, [&](const Replaced& old) { return old.key == entry.key; }) > 0;
+  if (!has_come_back) replace_in_family(family);
 
   bytes_ += entry.bytes;
   entries_.push_front(std::move(entry));
   const auto position = entries_.begin();
   by_key_.emplace(position->key, position);
+  if (!has_come_back) replaceable_.emplace(family, position);
   for (const Datum* source : key.sources) {
     source->report_death_to(obituaries_);
     position->sources.push_back(by_source_.emplace(source->id(), position));
@@ -48,6 +77,8 @@ void ArtefactCache::insert(const ArtefactKey& key, Results results) {
 void ArtefactCache::erase(Position entry) {
   for (const auto link : entry->sources) by_source_.erase(link);
   by_key_.erase(entry->key);
+  const auto latest = replaceable_.find(entry->family);
+  if (latest != replaceable_.end() && latest->second == entry) replaceable_.erase(latest);
   bytes_ -= entry->bytes;
   entries_.erase(entry);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <list>
 #include <map>
 #include <memory>
@@ -18,7 +19,8 @@ struct ArtefactKey {
   Digest recipe;
   /// The entry goes when one of these dies; the cache does not keep them alive.
   std::vector<const Datum*> sources = {};
-  /// Scalars from the host, which never die: an entry for other ones is replaced.
+  /// Scalars from the host, which never die: so an entry for other ones is replaced, unless those
+  /// have been seen to come back.
   Digest parameters = {};
 };
 
@@ -43,13 +45,20 @@ class ArtefactCache {
   using BySource = std::multimap<std::uint64_t, Position>;
   struct Entry {
     Digest key;
-    Digest parameters;
+    /// The key without the parameters.
+    Digest family;
     std::vector<BySource::iterator> sources;
     Results results;
     std::int64_t bytes = 0;
   };
 
+  struct Replaced {
+    Digest key;
+    Digest family;
+  };
+
   void erase(Position entry);
+  void replace_in_family(const Digest& family);
 
   std::int64_t most_bytes_;
   std::int64_t bytes_ = 0;
@@ -57,6 +66,10 @@ class ArtefactCache {
   std::list<Entry> entries_;
   std::unordered_map<Digest, Position, DigestHash> by_key_;
   BySource by_source_;
+  /// In each family, the one entry whose parameters have not come back yet.
+  std::unordered_map<Digest, Position, DigestHash> replaceable_;
+  /// The latest entries that were replaced, oldest first.
+  std::deque<Replaced> replaced_;
   std::shared_ptr<Obituaries> obituaries_ = std::make_shared<Obituaries>();
 };
 

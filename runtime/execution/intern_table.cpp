@@ -54,13 +54,14 @@ DatumPtr InternTable::find_or_add(const DatumPtr& datum, const Digest& digest,
 }
 
 void InternTable::keep(const DatumPtr& datum) {
-  constexpr std::size_t most_kept = 16;
+  constexpr std::size_t fewest_kept = 4;  // a shortage drops these too
+  constexpr std::size_t most_kept = 64;
   std::erase(kept_, datum);
   kept_.push_front(datum);
   std::size_t count = 0;
   for (std::int64_t bytes = 0; count < std::min(kept_.size(), most_kept); ++count) {
     bytes += kept_[count]->bytes();
-    if (bytes > most_kept_bytes_) break;
+    if (bytes > most_kept_bytes_ && count >= fewest_kept) break;
   }
   kept_.resize(count);
 }

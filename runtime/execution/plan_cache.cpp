@@ -19,10 +19,25 @@ Digest stamp_of(const Value& value) {
   return stamp;
 }
 
+/// How many things in the program take memory for the sake of speed.
+int extras_of(const Program& program) {
+  int extras = 0;
+  for (const Region& region : program.regions) {
+    extras += region.replayed ? 1 : 0;
+    for (const Step& step : region.steps) {
+      extras += std::holds_alternative<PackValues>(step.action) ||
+                std::holds_alternative<MultiplyValues>(step.action) ||
+                std::holds_alternative<UnitePatterns>(step.action);
+    }
+  }
+  return extras;
+}
+
 }  // namespace
 
 Target PlanCache::target_for(const Entry* entry, BoundGraph& bound) const {
   Target target = target_;
+  target.lean = entry != nullptr && entry->plan->program.target.lean;
   target.repeated = target.deterministic;  // the final plan at once, with nothing from history
   if (target.deterministic || entry == nullptr || entry->runs < runs_before_final_plan) {
     return target;
@@ -46,11 +61,10 @@ std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
   const Digest key = bound.digest();
   auto found = by_key_.find(key);
   const Entry* known = found == by_key_.end() ? nullptr : &*found->second;
-  std::shared_ptr<Plan> plan;
+  std::shared_ptr<const Plan> plan;
   if (known == nullptr || known->runs == runs_before_final_plan) {
     const Target target = target_for(known, bound);
-    plan = std::make_shared<Plan>(make_program(rewrite(bound.graph, target), target), rows_);
-    plan->number = ++counts_.plans_built;
+    plan = build(bound.graph, target);
   }
   if (known == nullptr)
     found = by_key_.emplace(key, entries_.insert(entries_.begin(), {key})).first;
@@ -64,6 +78,25 @@ std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
     for (const Value& value : bound.values) entry.stamps.push_back(stamp_of(value));
   }
   return entry.plan;
+}
+
+std::shared_ptr<const Plan> PlanCache::leaner_plan_for(BoundGraph& bound) {
+  const auto found = by_key_.find(bound.digest());
+  if (found == by_key_.end()) return nullptr;
+  const Program& failed = found->second->plan->program;
+  Target target = failed.target;
+  if (target.deterministic || std::exchange(target.lean, true)) return nullptr;
+  const Program lean = make_program(rewrite(bound.graph, target), target);
+  if (extras_of(lean) >= extras_of(failed)) return nullptr;
+  entries_.splice(entries_.begin(), entries_, found->second);
+  store(entries_.front(), build(bound.graph, target));
+  return entries_.front().plan;
+}
+
+std::shared_ptr<const Plan> PlanCache::build(const Graph& graph, const Target& target) {
+  auto plan = std::make_shared<Plan>(make_program(rewrite(graph, target), target), rows_);
+  plan->number = ++counts_.plans_built;
+  return plan;
 }
 
 void PlanCache::store(Entry& entry, std::shared_ptr<const Plan> plan) {

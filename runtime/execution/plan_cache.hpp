@@ -18,6 +18,9 @@ class PlanCache {
 
   /// Counts as a run.
   [[nodiscard]] std::shared_ptr<const Plan> plan_for(BoundGraph& bound);
+  /// After OutOfMemory: a plan that needs less, which the graph keeps from now on. Null if there is
+  /// none, and in deterministic mode, where free memory must not change a result.
+  [[nodiscard]] std::shared_ptr<const Plan> leaner_plan_for(BoundGraph& bound);
   /// What the next run is planned for. Marks the inputs that it takes to be steady.
   [[nodiscard]] Target next_target(BoundGraph& bound) const;
   void clear();
@@ -32,6 +35,7 @@ class PlanCache {
   };
 
   Target target_for(const Entry* entry, BoundGraph& bound) const;
+  std::shared_ptr<const Plan> build(const Graph& graph, const Target& target);
   void store(Entry& entry, std::shared_ptr<const Plan> plan);
 
   Target target_;

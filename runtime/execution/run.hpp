@@ -18,7 +18,7 @@ struct Run {
                                          const std::vector<Value>& inputs);
 
 /// Afterwards only the region's results are bound.
-void run_region(Run& run, int region);
+void run_region(Run& run, int index);
 
 /// Does the step's work, without asking the cache. A fused step takes its stream, guard and forward
 /// from `launch`.

@@ -1,5 +1,5 @@
 // Steps in their order, with the cache, the streams and the lifetimes of memory around them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 

@@ -1,6 +1,6 @@
 #include "runtime/io/expand_symmetry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

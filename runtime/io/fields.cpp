@@ -1,6 +1,6 @@
 #include "runtime/io/fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "runtime/io/line_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

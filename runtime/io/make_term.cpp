@@ -1,6 +1,6 @@
 #include "runtime/io/make_term.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <type_traits>
 #include <utility>

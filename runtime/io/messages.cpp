@@ -1,6 +1,6 @@
 #include "runtime/io/messages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 

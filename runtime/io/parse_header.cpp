@@ -1,6 +1,7 @@
 #include "runtime/io/parse_header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "runtime/io/parse_matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "runtime/io/expand_symmetry.hpp"
 #include "runtime/io/fields.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 #include <lazysparse/matrix_market.hpp>

@@ -1,5 +1,5 @@
 // Element-wise functions, products and transposes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lazysparse/detail/structure_terms.hpp>

@@ -1,8 +1,9 @@
 #include "runtime/language/checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <lazysparse/errors.hpp>
 
 #include "compiler/print/quantities.hpp"
@@ -20,6 +21,15 @@ Shape checked_shape(std::string_view operation, const Shape& shape) {
                                  shape_text(shape)));
   }
   return shape;
+}
+
+void check_column(std::string_view operation, const Term& matrix, const Term& index) {
+  const std::optional<HostScalar> known = host_value(index);
+  std::int64_t column = 0;
+  if (known) std::memcpy(&column, known->data(), sizeof column);
+  if (column >= 0 && column < matrix.cols()) return;
+  throw InputError(fmt::format("{}: there is no column {} in {}. Columns count from 0.", operation,
+                               column, described(matrix)));
 }
 
 std::string described(const Term& term) { return shape_text(shape_of(term)); }

@@ -14,6 +14,9 @@ inline constexpr std::int64_t largest_size = std::int64_t{1} << 58;
 /// Refuses negative sizes, and those that cannot be indexed.
 [[nodiscard]] Shape checked_shape(std::string_view operation, const Shape& shape);
 
+/// As far as the host knows the index.
+void check_column(std::string_view operation, const Term& matrix, const Term& index);
+
 /// Such as "a 3x4 sparse matrix".
 [[nodiscard]] std::string described(const Term& term);
 

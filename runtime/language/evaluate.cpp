@@ -1,4 +1,5 @@
 // Running terms: flatten, find the plan, execute it, and only then give the nodes their results.
+#include <lazysparse/errors.hpp>
 #include <utility>
 
 #include "runtime/execution/plan_cache.hpp"
@@ -30,6 +31,17 @@ void commit(const Terms& roots, const Flattened& flat, const std::shared_ptr<Eng
   }
 }
 
+std::vector<Value> plan_and_execute(Engine& engine, BoundGraph& bound) {
+  const EngineLock lock(engine);
+  try {
+    return execute(engine, *engine.plans->plan_for(bound), bound.values);
+  } catch (const OutOfMemory&) {
+    const std::shared_ptr<const Plan> leaner = engine.plans->leaner_plan_for(bound);
+    if (!leaner) throw;
+    return execute(engine, *leaner, bound.values);
+  }
+}
+
 void run(const Terms& roots) {
   for (const Term& root : roots) {
     if (root.node()->trace_depth != Node::closed) throw_traced_value_escaped();
@@ -48,15 +60,14 @@ void run(const Terms& roots) {
     for (const NodeId output : flat.graph.outputs) outputs.push_back(flat.values[output]);
   } else {
     flat.add_loop_outputs();
-    const EngineLock lock(*engine);
-    outputs = execute(*engine, *engine->plans->plan_for(flat), flat.values);
+    outputs = plan_and_execute(*engine, flat);
   }
   commit(roots, flat, engine, outputs);
 }
 
 }  // namespace
 
-Term with_result(const Term& term) {
+Term untyped::with_result(const Term& term) {
   bool keeps_none = false;
   {
     const auto lock = lock_graph();

@@ -1,5 +1,5 @@
 // Scalars, vectors and dense matrices from the host, and the values that adopt a context.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 

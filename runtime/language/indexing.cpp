@@ -1,7 +1,6 @@
 // Operations that address entries by index, or by their place among the stored ones.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <cstring>
 #include <lazysparse/detail/structure_terms.hpp>
 #include <lazysparse/errors.hpp>
 
@@ -31,15 +30,6 @@ void check_permutation(const Term& order, std::int64_t size, std::string_view ki
         "leave out entries, use gather.",
         size - 1));
   }
-}
-
-void check_column(std::string_view operation, const Term& matrix, const Term& index) {
-  const std::optional<HostScalar> known = host_value(index);
-  std::int64_t column = 0;
-  if (known) std::memcpy(&column, known->data(), sizeof column);
-  if (column >= 0 && column < matrix.cols()) return;
-  throw InputError(fmt::format("{}: there is no column {} in {}. Columns count from 0.", operation,
-                               column, described(matrix)));
 }
 
 void check_count(std::string_view operation, const Term& values, std::int64_t needed,

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "runtime/language/checks.hpp"
 #include "runtime/language/trace.hpp"
 
 namespace lazysparse::detail {
@@ -29,6 +30,9 @@ Terms instantiate(const Graph& graph, const Terms& inputs) {
     }
     operands.clear();
     for (const NodeId input : node.inputs) operands.push_back(terms[input]);
+    if (node.op == Op::col || node.op == Op::with_col) {
+      check_column(name_of(node.op), operands[0], operands[1]);
+    }
     terms.push_back(make_term(node, operands));
     if (node.op != Op::loop && node.op != Op::loop_variable) continue;
     Node& made = *terms.back().node();

@@ -22,8 +22,8 @@ namespace lazysparse::detail {
 /// What the planner can prove and estimate about a term. Runs nothing.
 [[nodiscard]] Facts facts_of(const Term& term);
 
-/// The term once it has run, or a copy that has if it is a factory.
-[[nodiscard]] Term with_result(const Term& term);
+using untyped::with_result;
+
 /// Runs the term if it has not run.
 [[nodiscard]] Value value_of(const Term& term);
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <lazysparse/errors.hpp>
@@ -48,7 +48,7 @@ Term status_of(Terms state, const untyped::LoopCondition& condition, const Itera
                bool can_fail) {
   const Term count = state.back();
   state.pop_back();
-  const Term within_limit = elementwise(
+  Term within_limit = elementwise(
       Function::where,
       {elementwise(Function::less, {count, constant(Element::i64, options.max_iterations)}),
        status_term(LoopStatus::running),

@@ -1,6 +1,6 @@
 #include "runtime/language/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lazysparse/errors.hpp>
@@ -88,6 +88,15 @@ Term make_placeholder(const Operation& operation, std::shared_ptr<Engine> engine
   node->is_placeholder = true;
   node->trace_depth = depth;
   return Term(std::move(node));
+}
+
+Summary known_summary(const Term& matrix) {
+  const auto lock = lock_graph();
+  const Node& node = *matrix.node();
+  if (!node.results.empty()) return node.results.front().pattern->summary;
+  if (node.is_placeholder) return node.expected;
+  if (node.op == Op::identity || node.op == Op::diag) return diagonal_summary(node.shape.rows);
+  return typical_summary(node.shape.rows, node.shape.cols);
 }
 
 std::shared_ptr<Engine> engine_of(const Term& term) {

@@ -23,7 +23,8 @@ struct IndexFacts {
   bool is_permutation = true;
 };
 
-/// Only `inputs`, `results` and `engine` change once a node is shared, under lock_graph.
+/// Only `inputs`, `results`, `engine` and `counted_entries` change once a node is shared, and only
+/// under lock_graph.
 struct Node : Operation {
   static constexpr int closed = std::numeric_limits<int>::max();
 
@@ -50,6 +51,8 @@ struct Node : Operation {
   bool is_placeholder = false;
   /// Of a sparse placeholder: the pattern that stands in for the one to come.
   Summary expected;
+  /// Of a lazy sparse matrix whose entries have been counted.
+  std::optional<std::int64_t> counted_entries;
 };
 
 /// Held only to read or change nodes, never while a plan runs.
@@ -74,6 +77,9 @@ struct Node : Operation {
 /// A placeholder of the trace at `depth`.
 [[nodiscard]] Term make_placeholder(const Operation& operation, std::shared_ptr<Engine> engine,
                                     int depth);
+
+/// Of a sparse matrix, in constant time: for a lazy one it is a mere guess.
+[[nodiscard]] Summary known_summary(const Term& matrix);
 
 /// Null if the term adopts one.
 [[nodiscard]] std::shared_ptr<Engine> engine_of(const Term& term);

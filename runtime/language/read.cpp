@@ -12,9 +12,18 @@
 namespace lazysparse::detail {
 namespace {
 
-/// The matrix with as many entries that is nearest the leaves.
+std::optional<std::int64_t> known_entries(const Term& matrix) {
+  const auto lock = lock_graph();
+  const Node& node = *matrix.node();
+  if (!node.results.empty()) return node.results.front().pattern->entries;
+  if (node.op == Op::zeros) return 0;
+  if (node.op == Op::identity || node.op == Op::diag) return node.shape.rows;
+  return node.counted_entries;
+}
+
+/// A matrix with as many entries: one whose count is known, or else that nearest the leaves.
 Term count_source(Term matrix) {
-  while (true) {
+  while (!known_entries(matrix)) {
     const Op op = matrix.node()->op;
     Terms operands = operands_of(matrix);
     std::erase_if(operands, [](const Term& operand) { return operand.rank() != Rank::sparse; });
@@ -23,6 +32,7 @@ Term count_source(Term matrix) {
     if (operands.empty() || !same_count || (op == Op::map && operands.size() > 1)) return matrix;
     matrix = operands.back();
   }
+  return matrix;
 }
 
 /// The same expression of the examples for which its placeholders stand.
@@ -60,17 +70,15 @@ namespace untyped {
 
 std::int64_t stored_entries(const Term& matrix) {
   const Term source = count_source(matrix);
-  {
-    const auto lock = lock_graph();
-    const Node& node = *source.node();
-    if (!node.results.empty()) return node.results.front().pattern->entries;
-    if (node.op == Op::zeros) return 0;
-    if (node.op == Op::identity || node.op == Op::diag) return node.shape.rows;
+  std::optional<std::int64_t> count = known_entries(source);
+  if (!count) {
+    count = source.node()->trace_depth == Node::closed
+                ? value_of(make_term({Op::pattern, shape_of(source)}, {source})).pattern->entries
+                : stored_entries(on_examples(source));
   }
-  if (source.node()->trace_depth == Node::closed) {
-    return value_of(make_term({Op::pattern, shape_of(source)}, {source})).pattern->entries;
-  }
-  return stored_entries(on_examples(source));
+  const auto lock = lock_graph();
+  matrix.node()->counted_entries = count;
+  return *count;
 }
 
 void read_values(const Term& term, void* destination) {

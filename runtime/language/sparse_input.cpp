@@ -1,5 +1,5 @@
 // Sparse matrices and Indices from the host. They are checked here, and sorted on the device.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lazysparse/errors.hpp>

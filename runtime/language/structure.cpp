@@ -1,5 +1,5 @@
 // Operations that take parts of matrices, and put matrices together.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <lazysparse/detail/structure_terms.hpp>

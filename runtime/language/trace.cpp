@@ -3,8 +3,6 @@
 #include <atomic>
 #include <lazysparse/errors.hpp>
 
-#include "runtime/language/internal_terms.hpp"
-
 namespace lazysparse::detail {
 namespace {
 thread_local Trace* innermost = nullptr;
@@ -19,7 +17,7 @@ int Trace::depth() { return innermost == nullptr ? 0 : innermost->depth_ + 1; }
 
 Term Trace::add_placeholder(const Operation& operation, const Term& example) {
   Term placeholder = make_placeholder(operation, engine_of(example), depth_);
-  if (example.rank() == Rank::sparse) placeholder.node()->expected = facts_of(example).summary;
+  if (example.rank() == Rank::sparse) placeholder.node()->expected = known_summary(example);
   examples_.emplace_back(placeholder, example);
   return placeholder;
 }

@@ -19,13 +19,6 @@ Digest shapes_of(const Terms& arguments) {
   return digest;
 }
 
-/// Of a value's array; 0 if it has none.
-std::uint64_t array_id(const Node& node) {
-  const auto lock = lock_graph();
-  return node.results.empty() || !node.results.front().values ? 0
-                                                              : node.results.front().values->id();
-}
-
 /// Equal only for equal patterns, built from the same indices. Runs the sparse arguments.
 Digest patterns_of(const Terms& arguments) {
   Digest digest;
@@ -39,14 +32,15 @@ Digest patterns_of(const Terms& arguments) {
     } else {
       digest.add(value_of(argument).pattern->id());
     }
-    for (const NodePtr& indices : argument.node()->origin) digest.add(array_id(*indices));
+    for (const NodePtr& indices : argument.node()->origin)
+      digest.add(value_of(Term(indices)).values->id());
   }
   return digest;
 }
 
 GraphInput describe(const Term& argument) {
   GraphInput input{shape_of(argument), argument.node()->name, {}};
-  if (argument.rank() == Rank::sparse) input.summary = facts_of(argument).summary;
+  if (argument.rank() == Rank::sparse) input.summary = known_summary(argument);
   return input;
 }
 
@@ -61,38 +55,22 @@ Terms TracedFunction::Recording::instantiate(const Terms& arguments) const {
 }
 
 TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
-  const std::uint64_t began = Datum::next_id();
-  Trace trace;
-  Terms placeholders;
-  for (const Term& argument : arguments) {
-    placeholders.push_back(trace.add_placeholder({Op::input, shape_of(argument)}, argument));
+  const TraceResult trace = trace_function(function_, arguments);
+  Flattened flat = flatten(trace.outputs);
+  if (first_) {
+    restore_snapshots(flat, *first_, function_);
+  } else {
+    first_ = trace;
   }
-  Flattened flat = flatten(function_(placeholders));
 
-  Recording recording{shapes_of(arguments), {}, std::move(flat.graph), {}, {}, began};
-  if (trace.depends_on_patterns()) recording.patterns = patterns_of(arguments);
+  Recording recording{shapes_of(arguments), {}, std::move(flat.graph), {}, {}};
+  if (trace.depends_on_patterns) recording.patterns = patterns_of(arguments);
   for (const NodePtr& leaf : flat.leaves) {
-    recording.positions.push_back(std::ranges::find(placeholders, leaf, &Term::node) -
-                                  placeholders.begin());
+    recording.positions.push_back(std::ranges::find(trace.placeholders, leaf, &Term::node) -
+                                  trace.placeholders.begin());
     recording.captures.emplace_back(leaf);
   }
   return recording;
-}
-
-/// Captures are snapshots. A later trace sees what a captured variable has been given since the
-/// first; where it is clear which one that is, the first value is put back.
-void TracedFunction::restore_captures(Recording& recording) const {
-  if (!first_ || first_->positions != recording.positions) return;
-  for (std::size_t k = 0; k < recording.captures.size(); ++k) {
-    const Term& original = first_->captures[k];
-    const std::uint64_t before = array_id(*original.node());
-    const std::uint64_t now = array_id(*recording.captures[k].node());
-    const bool was_captured = before != 0 && before < first_->began;
-    const bool has_changed = now >= first_->began && now < recording.began;
-    if (was_captured && has_changed && shape_of(original) == shape_of(recording.captures[k])) {
-      recording.captures[k] = original;
-    }
-  }
 }
 
 TracedFunction::RecordingPtr TracedFunction::find_or_record(const Terms& arguments) {
@@ -105,10 +83,7 @@ TracedFunction::RecordingPtr TracedFunction::find_or_record(const Terms& argumen
     recordings_.splice(recordings_.begin(), recordings_, found);
     return recordings_.front();
   }
-  Recording recording = record(arguments);
-  restore_captures(recording);
-  recordings_.push_front(std::make_shared<const Recording>(std::move(recording)));
-  if (!first_) first_ = recordings_.front();
+  recordings_.push_front(std::make_shared<const Recording>(record(arguments)));
   if (recordings_.size() > most_recordings) recordings_.pop_back();
   return recordings_.front();
 }

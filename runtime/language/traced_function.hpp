@@ -6,14 +6,13 @@
 #include <mutex>
 
 #include "compiler/graph.hpp"
-#include "runtime/language/node.hpp"
+#include "runtime/language/snapshots.hpp"
 
 namespace lazysparse::detail {
 
 class TracedFunction {
  public:
-  explicit TracedFunction(std::function<Terms(const Terms&)> function)
-      : function_(std::move(function)) {}
+  explicit TracedFunction(UserFunction function) : function_(std::move(function)) {}
 
   /// The function's results, still lazy.
   [[nodiscard]] Terms apply(const Terms& arguments);
@@ -29,8 +28,6 @@ class TracedFunction {
     /// For each input of the graph: the position of an argument, or else a captured value.
     std::vector<std::size_t> positions;
     Terms captures;
-    /// Data with a lesser id is from before the trace.
-    std::uint64_t began = 0;
 
     [[nodiscard]] Terms instantiate(const Terms& arguments) const;
   };
@@ -38,11 +35,10 @@ class TracedFunction {
 
   RecordingPtr find_or_record(const Terms& arguments);
   Recording record(const Terms& arguments);
-  void restore_captures(Recording& recording) const;
 
-  std::function<Terms(const Terms&)> function_;
+  UserFunction function_;
   std::recursive_mutex mutex_;
-  RecordingPtr first_;
+  std::optional<TraceResult> first_;
   /// The latest used comes first.
   std::list<RecordingPtr> recordings_;
   std::vector<GraphInput> latest_arguments_;

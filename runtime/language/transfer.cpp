@@ -1,6 +1,6 @@
 #include "runtime/language/transfer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "runtime/solvers/answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

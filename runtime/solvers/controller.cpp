@@ -108,7 +108,7 @@ class Controller {
         outcome.best = so_far.best;
       }
       so_far = outcome;
-      if (is_conclusive(rung, outcome.ending)) break;
+      if (is_conclusive(rung, outcome.ending) && !is_near_miss(rung, outcome)) break;
     }
     return so_far;
   }
@@ -117,6 +117,12 @@ class Controller {
     if (!is_iterative(rung.method)) return is_final(ending) || ending == Ending::too_large;
     const bool is_cheap_to_confirm = rung.seconds > 0 && rung.seconds < confirming_seconds;
     return is_final(ending) && !(ending == Ending::inconsistent && is_cheap_to_confirm);
+  }
+
+  /// A shift may be all that kept it from the tolerance, which proves no inconsistency.
+  [[nodiscard]] bool is_near_miss(const Rung& rung, const Outcome& outcome) const {
+    const double tolerance = options_.tolerance.value_or(default_tolerance(element()));
+    return rung.regularised && outcome.best && outcome.best->relative.plain < 100 * tolerance;
   }
 
   [[nodiscard]] bool applies(const Rung& rung) const {

@@ -66,9 +66,10 @@ std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Reque
     ladder.push_back(shifted_cholesky);
   }
   ladder.push_back({Method::lu, When::always,
-                    !is_dense  ? "sparse, for any matrix that is not singular"
-                    : is_small ? "dense, as the system is small"
-                               : "dense, like the matrix"});
+                    !is_dense         ? "sparse, for any matrix that is not singular"
+                    : target.is_gpu() ? "dense, with cusolverDn getrf and getrs"
+                    : is_small        ? "dense, as the system is small"
+                                      : "dense, like the matrix"});
   ladder.push_back(regularised_lu);
   return ladder;
 }

@@ -1,6 +1,6 @@
 #include "runtime/solvers/null_space.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <lazysparse/errors.hpp>

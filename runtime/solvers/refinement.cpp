@@ -104,6 +104,9 @@ class Refinement {
     const Accuracy before = accuracy_;
     accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
     if (is_backward_stable() && accuracy_.correction < negligible_correction) {
+      if (is(Corrector::Kind::direct) && rounding_could_hide_error()) {
+        return Ending::ill_conditioned;
+      }
       if (!goal_.may_be_relaxed) return Ending::tolerance_out_of_reach;
       best_ = latest_;
       return Ending::solved_to_rounding;
@@ -112,6 +115,16 @@ class Refinement {
                               ? accuracy_.correction < progress * before.correction
                               : accuracy_.backward_error < progress * before.backward_error;
     return improves ? std::nullopt : std::optional(failure());
+  }
+
+  /// A residual can repeat the method's own rounding, as it does that of a substitution, and then a
+  /// small correction proves nothing. So noise of that size must move x little too.
+  bool rounding_could_hide_error() {
+    const Term x = in_double(latest_->x);
+    const Term noise = (random_vector(system_.size, 5) - 0.5) * double_epsilon *
+                       apply_magnitudes(system_.matrix, magnitude(x));
+    const Term moved = corrector_.correct(untyped::cast(noise, x.element()), 1, 1);
+    return !(read_scalars({length(moved) / length(x)}).front() < negligible_correction);
   }
 
   [[nodiscard]] Ending failure() const {

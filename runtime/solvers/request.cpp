@@ -1,11 +1,13 @@
 #include "runtime/solvers/request.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 
 #include "runtime/solvers/names.hpp"
 #include "runtime/solvers/notation.hpp"
+#include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail::solvers {
 namespace {
@@ -135,7 +137,8 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
       (options.null_space.term ? has_null_space : 0) | (options.check ? 0 : unchecked) |
       (request.reports_failure ? reports_failure : 0) |
       static_cast<int>(options.assume) * property_unit;
-  Terms operands{matrix, rhs, Item(options.tolerance.value_or(not_given)), Item(most_iterations)};
+  Terms operands{with_own_formula(matrix), rhs, Item(options.tolerance.value_or(not_given)),
+                 Item(most_iterations)};
   if (request.task == Task::least_squares) {
     operands.push_back(Item(request.damping));
     operands.push_back(Item(request.rank_tolerance.value_or(not_given)));

@@ -1,5 +1,5 @@
 // The entry points of the solvers: for users, for the executor and for explain.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lazysparse/solve.hpp>
 #include <new>
@@ -122,6 +122,7 @@ SolveResult<Term> untyped::try_solve(const Factored& factored, const Term& rhs) 
 Term run_solve(Engine& engine, const Operation& solve, const Terms& operands) {
   const Request request = solvers::request_of(solve, operands);
   Answer result = confirmed_answer(engine, operands[0], operands[1], request);
+  if (result.report.limited_by_rounding) ++engine.counts.solves_limited_by_rounding;
   if (request.reports_failure) {
     latest_report = std::move(result.report);
   } else if (!solvers::is_success(result.ending)) {

@@ -1,6 +1,6 @@
 #include "runtime/solvers/system.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <lazysparse/errors.hpp>

@@ -34,7 +34,7 @@ bool fits_budget(const Term& term, int& budget) {
 }
 
 bool is_short(const Term& matrix) {
-  int budget = rewrite_weight_limit;
+  int budget = 2000;  // more than the planner leaves lazy
   return fits_budget(matrix, budget);
 }
 
@@ -54,6 +54,7 @@ class Rebuilder {
     }
     Terms operands = operands_of(term);
     if (!is_formula(term, operands)) return done_.emplace_back(term, replace_(term)).second;
+    if (operands.empty() && term.element() == element_) return term;  // it may have a context
     for (Term& operand : operands) operand = rebuild(operand);
     Operation operation = *term.node();
     operation.shape.element = element_;
@@ -102,6 +103,10 @@ struct Walk {
 };
 
 }  // namespace
+
+Term with_own_formula(const Term& matrix) {
+  return Rebuilder(matrix.element(), std::identity{}).run(matrix);
+}
 
 Term with_parts_stored(const Term& matrix, const Context& context) {
   const std::shared_ptr<Engine>& engine = Access::engine(context);

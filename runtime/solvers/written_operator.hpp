@@ -6,6 +6,10 @@
 
 namespace lazysparse::detail::solvers {
 
+/// The same formula and parts in nodes of its own, so that it stays a formula if the user runs the
+/// original.
+[[nodiscard]] Term with_own_formula(const Term& matrix);
+
 /// The same formula over parts that are arrays in `context`, scalars too. What is cached for it
 /// then lives as long as it does, and is not replaced by what is made for other scalars.
 [[nodiscard]] Term with_parts_stored(const Term& matrix, const Context& context);

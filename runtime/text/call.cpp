@@ -1,6 +1,6 @@
 #include "runtime/text/call.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <lazysparse/detail/traits.hpp>

@@ -1,5 +1,5 @@
 // <lazysparse/elementwise.hpp> as text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "runtime/text/lookup.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "runtime/text/solve_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "runtime/text/call.hpp"
 

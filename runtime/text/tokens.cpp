@@ -1,6 +1,6 @@
 #include "runtime/text/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

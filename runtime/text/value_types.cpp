@@ -1,6 +1,6 @@
 #include "runtime/text/value_types.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lazysparse::detail::text {
 namespace {

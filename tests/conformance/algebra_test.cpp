@@ -113,5 +113,18 @@ TEST_CASE("multiplying by zero is not optimised away") {
   CHECK(scaled[1] == 0);
 }
 
+TEST_CASE("a scaling that keeps a product in range stays where it is written") {
+  for (const float entry : {3e20F, 3e-23F}) {
+    const auto A = Sparse<float>::from_coo(1, 1, {0}, {0}, {entry});
+    const auto check = [](const SparseExpr<float>& N) {
+      CHECK_MATCHES(dense(transpose(N) * N) * Vector<float>{1}, column({1}), 1e-6);
+      CHECK_MATCHES(diagonal(transpose(N) * N), column({1}), 1e-6);
+      CHECK_MATCHES(transpose(N) * N * Vector<float>{1}, column({1}), 1e-6);
+    };
+    check(A / norm(A));
+    check((1 / entry) * A);
+  }
+}
+
 }  // namespace
 }  // namespace lazysparse::test

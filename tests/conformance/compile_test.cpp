@@ -151,5 +151,36 @@ TEST_CASE_FIXTURE(InFreshContext, "a compiled function does not keep its argumen
   CHECK(counts.bytes_in_use < size * Index{sizeof(double)} / 2);
 }
 
+TEST_CASE("captures are snapshots for a new shape too, or the call is refused") {
+  V weights{10, 20};
+  Scalar<double> shift(1);
+  double factor = 2;
+  const auto function =
+      compile([&](auto x) { return factor * x + sum(weights) + shift; }, V::zeros(2));
+  const auto mean =
+      compile([&](auto x) { return (factor / static_cast<double>(x.size())) * x; }, V::zeros(2));
+  weights = V{0, 0};
+  shift = 7;
+  factor = 5;
+  CHECK_MATCHES(function(V{1, 2, 3}), column({33, 35, 37}));
+  CHECK_ERROR(InputError, "captured changed", mean(V{1, 2, 3}));
+  CHECK_MATCHES(mean(V{1, 2}), column({1, 2}));
+}
+
+TEST_CASE("a new shape may choose another capture") {
+  const V a{1, 1};
+  const VectorExpr<double> b = 2 * V{50, 50};
+  const auto function =
+      compile([a, b](auto x) { return x.size() == 1 ? sum(a) * x : sum(b) * x; }, V{1});
+  static_cast<void>(eval(b));
+  CHECK_MATCHES(function(V{1, 1}), column({200, 200}));
+}
+
+TEST_CASE("a compiled function refuses a column number out of range") {
+  const auto X = Dense<double>::from_rows(1, 3, {1, 2, 3});
+  const auto pick = compile([](auto M, auto j) { return col(M, j); }, X, 0);
+  CHECK_ERROR(InputError, "col 7", pick(X, 7));
+}
+
 }  // namespace
 }  // namespace lazysparse::test

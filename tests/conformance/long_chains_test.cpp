@@ -70,5 +70,16 @@ TEST_CASE("a chain that never runs is destroyed, and gives back its operand") {
   CHECK(Context::current().statistics().bytes_in_use <= bytes_before);
 }
 
+TEST_CASE("long chains of loops, and of changes to stored values, are built link by link") {
+  const auto A = Sparse<double>::from_coo(2, 2, {0, 1}, {1, 0}, {1, 1});
+  SparseExpr<double> stepped = A * A;
+  for (int k = 0; k < 20'000; ++k) stepped = with_values(stepped, values(stepped) + 1);
+  CHECK(sum(stepped).value() == 2 * 20'001);
+
+  SparseExpr<double> looped = A;
+  for (int k = 0; k < 3000; ++k) looped = repeat(1, looped, [&](auto M) { return M + A; });
+  CHECK(sum(looped).value() == 2 * 3001);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

@@ -238,5 +238,15 @@ TEST_CASE("a body that changes a shape is refused, and tracing ends with it") {
   CHECK_ERROR(SolveError, "", target = solve(S::zeros(2, 2), x));
 }
 
+TEST_CASE("a built-in number in the state takes the precision of the rest") {
+  const auto [x, length] = iterate(
+      std::tuple{Vector<std::complex<float>>{8}, 8.0}, [](auto, auto size) { return size > 1; },
+      [](auto y, auto) {
+        return std::tuple{y / 2, norm(y / 2)};
+      });
+  CHECK_MATCHES(x, column({1}));
+  CHECK(length.value() == 1.0F);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

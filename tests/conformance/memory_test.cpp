@@ -114,5 +114,23 @@ TEST_CASE_FIXTURE(UnderLimit, "a plan may run out of memory at any of its steps"
   CHECK_MATCHES(y, expected * (expected * u));
 }
 
+TEST_CASE("what fits without a packed copy goes on running when one would be made") {
+  constexpr Index n = 200'000;
+  const Vector<double> ones_there(std::vector<double>(n, 1));
+  const Sparse<double> band = diag(ones_there) + slice(identity<double>(n + 1), {1, n + 1}, {0, n});
+  for (const Index megabytes : {12, 13, 14, 16}) {
+    CAPTURE(megabytes);
+    const Context tight = fresh_context(megabytes << 20);
+    const Sparse<double> A = band.to(tight);
+    const Vector<double> x = ones_there.to(tight);
+    for (int run = 0; run < 5; ++run) CHECK(sum(eval(A * x)).value() == 2 * n - 1);
+    CHECK(sum(repeat(2, x, [&](auto y) { return A * y; })).value() == 4 * n - 4);
+  }
+}
+
+TEST_CASE("reading what is too large to exist is OutOfMemory") {
+  CHECK_ERROR(OutOfMemory, "bytes", Vector<double>::zeros(Index{1} << 45).to_host());
+}
+
 }  // namespace
 }  // namespace lazysparse::test

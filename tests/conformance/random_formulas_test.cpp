@@ -1,6 +1,6 @@
 // Seeded random formulas, which meet rewrites in combinations that nobody thought of. Each is built
 // on the library's types and on references side by side, and compared exactly.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

@@ -54,5 +54,13 @@ TEST_CASE("every public matrix is solved as in SciPy, or refused if there is no 
   }
 }
 
+TEST_CASE("normal equations that a shifted factorisation narrowly misses are still solved" *
+          doctest::test_suite("data")) {
+  const auto A = read_sparse<double>(data_folder() / "matrices" / "bayer10.mtx");
+  const Vector<double> b = transpose(A) * row_sums(A);
+  const Vector<double> x = solve(transpose(A) * A, b);
+  CHECK(norm(b - transpose(A) * (A * x)).value() <= 1e-10 * norm(b).value());
+}
+
 }  // namespace
 }  // namespace lazysparse::test

@@ -179,5 +179,24 @@ TEST_CASE("NaN and Inf are bad input, and a solution that overflows is refused")
   CHECK_ERROR(SolveError, "overflows", eval(solve(tiny, Vector<float>{1e30F, 0})));
 }
 
+TEST_CASE("a triangle that amplifies rounding beyond use is refused") {
+  for (const auto& [size, below] : {std::pair<Index, double>{500, -1.7}, {100, -2.3}}) {
+    Triplets t = diagonal_of(size, [](Index /*i*/) { return 1.0; });
+    for (Index i = 1; i < size; ++i) add_entry(t, i, i - 1, below);
+    const auto T = to_sparse<double>(t);
+    const auto x = to_vector<double>(
+        tabulate(size, [](Index i) { return std::sin(static_cast<double>(i + 1)); }));
+    CHECK_ERROR(SolveError, "singular", eval(solve(T, T * x)));
+  }
+}
+
+TEST_CASE("running an operator does not change a solve that was written with it") {
+  const auto A = Sparse<double>::from_coo(3, 2, {0, 0, 1, 2}, {0, 1, 0, 1}, {1, 1, 1e-6, 1e-6});
+  const auto G = transpose(A) * A;
+  const auto x = solve(G, Vector<double>{1e-12, -1e-12});
+  static_cast<void>(eval(G));
+  CHECK_MATCHES(x, column({1, -1}), 1e-9);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

@@ -206,5 +206,17 @@ TEST_CASE("work that does not depend on the state leaves the loop") {
   CHECK(numeric_runs(300) == in_thirty);
 }
 
+TEST_CASE_FIXTURE(InFreshContext, "scalars that take turns on one matrix repeat no numeric work") {
+  const auto A = Sparse<double>::from_coo(2, 2, {0, 0, 1, 1}, {0, 1, 0, 1}, {2, 1, 1, 3});
+  const auto shifted = [&](double s) { return A + s * identity<double>(2); };
+  const Statistics counts = steady_counts_of([&] {
+    CHECK_MATCHES(eval(shifted(1) * shifted(2)), sparse_rows({{13, 8}, {8, 21}}));
+    for (const double s : {3, 4, 5}) {
+      CHECK_MATCHES(solve(shifted(s), Vector<double>{3 + s, 4 + s}), column({1, 1}), 1e-12);
+    }
+  });
+  CHECK(counts.numeric_runs == 0);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

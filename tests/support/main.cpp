@@ -65,6 +65,10 @@ int run(std::span<char*> arguments) {
   }
 
   const int status = tests.run();
+  if (Context::current().statistics().kernels_not_compiled > 0) {
+    std::cerr << "Some generated kernels could not be compiled, and so were not tested.\n";
+    return EXIT_FAILURE;
+  }
   return EmptyRunListener::run_was_empty ? skip("the filter selects no test case.") : status;
 }
 

@@ -1,6 +1,6 @@
 #include "tools/cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <lazysparse/explain.hpp>
@@ -43,6 +43,10 @@ void run_eval(const Request& request) {
     untyped::write_matrix_market(std::cout, result);
   } else {
     untyped::write_matrix_market(request.output, result);
+  }
+  if (Context::current().statistics().solves_limited_by_rounding > 0) {
+    std::cerr << "lazysparse: note: rounding put the default tolerance out of reach. The solution "
+                 "has a small backward error instead.\n";
   }
 }
 

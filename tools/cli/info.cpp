@@ -1,6 +1,6 @@
 #include "tools/cli/info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tools/cli/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <map>

@@ -81,6 +81,8 @@ LAZYSPARSE_API void assign(const Terms& terms);
 LAZYSPARSE_API Term assign(const Term& term);
 
 // Reading: these run what is needed, and wait.
+/// The term once it has run; for a constant or an identity, which keep no result, a copy that has.
+LAZYSPARSE_API Term with_result(const Term& term);
 LAZYSPARSE_API std::int64_t stored_entries(const Term& matrix);
 /// Writes the entries of a scalar, vector or dense matrix, or the values of a sparse one.
 LAZYSPARSE_API void read_values(const Term& term, void* destination);

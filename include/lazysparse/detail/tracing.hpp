@@ -58,6 +58,36 @@ using Held = ValueOf<rank_of<X>, std::conditional_t<std::is_integral_v<X> && !st
 template <class X>
 using Lazy = ExprLike<Held<X>>;
 
+/// A floating-point argument takes the precision of the operands beside it.
+template <class X, class... Args>
+constexpr auto parameter_value() {
+  constexpr bool single =
+      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, float>) || ...);
+  constexpr bool wide =
+      ((Expression<Args> && std::same_as<RealOf<ElementOf<Args>>, double>) || ...);
+  if constexpr (single != wide && (std::is_floating_point_v<X> || is_complex<X>)) {
+    using Real = std::conditional_t<single, float, double>;
+    return std::type_identity<
+        Scalar<std::conditional_t<is_complex<X>, std::complex<Real>, Real>>>{};
+  } else {
+    return std::type_identity<Held<X>>{};
+  }
+}
+template <class X, class... Args>
+using Parameter = typename decltype(parameter_value<X, Args...>())::type;
+
+template <class B>
+struct StateValues {
+  using Type = Held<B>;
+};
+template <class... Item>
+struct StateValues<std::tuple<Item...>> {
+  using Type = std::tuple<Parameter<std::remove_cvref_t<Item>, std::remove_cvref_t<Item>...>...>;
+};
+/// The value types of a loop's state.
+template <class B>
+using HeldState = typename StateValues<B>::Type;
+
 /// The terms of a bundle, after conversion to the expression types in Wanted.
 template <class Wanted, class B>
 untyped::Terms to_terms(const B& bundle) {

@@ -1,6 +1,6 @@
 #include "runtime/cpu/rows/row_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

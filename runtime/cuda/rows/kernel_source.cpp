@@ -1,6 +1,7 @@
 #include "runtime/cuda/rows/kernel_source.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

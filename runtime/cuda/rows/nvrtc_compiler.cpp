@@ -1,7 +1,7 @@
 #include "runtime/cuda/rows/nvrtc_compiler.hpp"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nvrtc.h>
 
 #include <lazysparse/errors.hpp>

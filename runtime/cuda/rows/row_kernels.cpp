@@ -32,6 +32,7 @@ class GpuRowKernels final : public RowKernels {
     if (generated && !gpu_->target().vendor_only) {
       kernel = find_generated_kernel(instructions, gpu_->architecture());
       if (kernel.compiled_now) ++kernels_compiled_;
+      if (kernel.function == nullptr) ++kernels_not_compiled_;
     }
     return std::make_shared<StepKernel>(*gpu_, instructions, kernel.function);
   }
@@ -70,6 +71,7 @@ class GpuRowKernels final : public RowKernels {
 
   void count(Statistics& statistics) const override {
     statistics.kernels_compiled = kernels_compiled_;
+    statistics.kernels_not_compiled = kernels_not_compiled_;
     statistics.graph_launches = graphs_.graph_launches();
   }
   void clear_caches() override { graphs_.forget_graphs(); }
@@ -93,6 +95,7 @@ class GpuRowKernels final : public RowKernels {
   GraphRunner graphs_;
   bool next_is_backwards_ = false;
   std::int64_t kernels_compiled_ = 0;
+  std::int64_t kernels_not_compiled_ = 0;
 };
 
 }  // namespace

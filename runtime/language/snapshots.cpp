@@ -1,0 +1,66 @@
+#include "runtime/language/snapshots.hpp"
+
+#include <algorithm>
+#include <lazysparse/errors.hpp>
+
+#include "runtime/language/trace.hpp"
+
+namespace lazysparse::detail {
+namespace {
+
+bool is_same_formula(const Graph& a, const Graph& b) {
+  return std::ranges::equal(a.nodes, b.nodes, [](const GraphNode& x, const GraphNode& y) {
+    return x.op == y.op && x.inputs == y.inputs &&
+           (x.op != Op::map || x.function() == y.function());
+  });
+}
+
+bool is_same_value(const Value& a, const Value& b) {
+  Digest first;
+  Digest second;
+  if (a.on_host) add_to(first, *a.on_host);  // by its bits, so that NaN is itself
+  if (b.on_host) add_to(second, *b.on_host);
+  return first == second && a.values == b.values && a.pattern == b.pattern;
+}
+
+[[noreturn]] void refuse_changed_captures() {
+  throw InputError(
+      "This compiled function must be traced again for new shapes, but something that it captured "
+      "by reference has changed since compile. Capture by value, or make it an argument.");
+}
+
+}  // namespace
+
+TraceResult trace_function(const UserFunction& function, const Terms& examples) {
+  Trace trace;
+  TraceResult result;
+  for (const Term& example : examples) {
+    result.placeholders.push_back(trace.add_placeholder({Op::input, shape_of(example)}, example));
+  }
+  result.outputs = function(result.placeholders);
+  result.depends_on_patterns = trace.depends_on_patterns();
+  return result;
+}
+
+void restore_snapshots(Flattened& later, const TraceResult& first, const UserFunction& function) {
+  // Such a trace needs its examples, which are not kept.
+  if (first.depends_on_patterns) return;
+  const Flattened then = flatten(first.outputs);
+  if (std::ranges::all_of(then.leaves, &Node::is_placeholder)) return;
+
+  const std::uint64_t began = Datum::next_id();
+  const Flattened now = flatten(trace_function(function, first.placeholders).outputs);
+  if (!is_same_formula(then.graph, now.graph)) refuse_changed_captures();
+  for (std::size_t k = 0; k < now.values.size(); ++k) {
+    const Value& value = now.values[k];
+    const bool is_made_by_function = value.values && value.values->id() >= began;
+    if (is_made_by_function || is_same_value(value, then.values[k])) continue;
+    if (!is_same_formula(now.graph, later.graph) || !is_same_value(value, later.values[k]) ||
+        then.leaves[k]->shape != later.leaves[k]->shape) {
+      refuse_changed_captures();
+    }
+    later.leaves[k] = then.leaves[k];
+  }
+}
+
+}  // namespace lazysparse::detail
