@@ -16,7 +16,8 @@ namespace lazysparse {
 /// `qr` and `lsqr` are for lstsq, and `lu` is for both.
 enum class Method { automatic, triangular, cholesky, lu, cg, minres, bicgstab, qr, lsqr };
 
-enum class Preconditioner { automatic, none, jacobi };
+/// `amg` is smoothed-aggregation multigrid.
+enum class Preconditioner { automatic, none, jacobi, amg };
 
 /// What may be stated about a matrix. `triangular` is lower or upper.
 enum class Property { none, diagonal, triangular, symmetric, hermitian, positive_definite };
@@ -72,6 +73,8 @@ struct SolveAttempt {
   /// Why the method was tried, and why it ended.
   std::string reason;
   std::string outcome;
+  /// `none` for a direct method.
+  Preconditioner preconditioner = Preconditioner::none;
 };
 
 /// With many right-hand sides: the worst residual, and the iterations of all together.
@@ -86,6 +89,7 @@ struct SolveReport {
 };
 
 LAZYSPARSE_API std::ostream& operator<<(std::ostream& out, Method method);
+LAZYSPARSE_API std::ostream& operator<<(std::ostream& out, Preconditioner preconditioner);
 LAZYSPARSE_API std::ostream& operator<<(std::ostream& out, const SolveReport& report);
 
 /// A system has no acceptable solution, or a loop did not end properly.

@@ -29,6 +29,14 @@ struct MappedPattern {
   std::shared_ptr<Pattern> sources;
 };
 
+/// Groups of rows that are strongly tied to each other, for multigrid.
+struct Aggregates {
+  /// Rows x aggregates. A row that needs no coarse level is in none.
+  std::shared_ptr<Pattern> members;
+  /// The diagonal and the strong entries. Null if those are all.
+  std::shared_ptr<Pattern> strong;
+};
+
 struct DenseFactors : Opaque {
   /// A pivot was exactly zero.
   bool singular = false;
@@ -49,6 +57,9 @@ class SparseKernels {
   virtual MappedPattern transpose(const Pattern& pattern) = 0;
   virtual std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) = 0;
   virtual std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) = 0;
+  /// Of a square matrix in double, with rows, narrow indices and no negative entry. The same on
+  /// every back end.
+  virtual Aggregates aggregate(SparseRef magnitudes) = 0;
 
   // Values, of the four floating-point types.
 

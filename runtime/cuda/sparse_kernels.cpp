@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/cuda/pattern_routes.hpp"
+#include "runtime/cuda/patterns/aggregate.hpp"
 #include "runtime/cuda/patterns/inspect.hpp"
 #include "runtime/cuda/values/dense_blocks.hpp"
 #include "runtime/cuda/values/dense_operands.hpp"
@@ -35,6 +36,7 @@ class GpuSparseKernels final : public SparseKernels {
   std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) override {
     return multiply_patterns(cusparse_, left, right);
   }
+  Aggregates aggregate(SparseRef magnitudes) override { return aggregate_rows(on_, magnitudes); }
 
   void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) override {
     // Free memory decides SpGEMM's algorithm, and so its rounding.

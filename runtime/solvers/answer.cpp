@@ -14,7 +14,8 @@ namespace {
 std::string attempts_text(const SolveReport& report) {
   std::string text;
   for (const SolveAttempt& attempt : report.attempts) {
-    text += fmt::format("\n  {} ({}): {}", detail::solvers::word_for(attempt.method),
+    text += fmt::format("\n  {} ({}): {}",
+                        detail::solvers::words_for(attempt.method, attempt.preconditioner),
                         attempt.reason, attempt.outcome);
     if (attempt.iterations > 0) text += fmt::format(", {} iterations", attempt.iterations);
   }
@@ -27,6 +28,10 @@ std::ostream& operator<<(std::ostream& out, Method method) {
   return out << detail::solvers::word_for(method);
 }
 
+std::ostream& operator<<(std::ostream& out, Preconditioner preconditioner) {
+  return out << detail::solvers::word_for(preconditioner);
+}
+
 std::ostream& operator<<(std::ostream& out, const SolveReport& report) {
   return out << fmt::format("{}{}: relative residual {:.3g}, {} iterations{}",
                             report.converged ? "converged" : "not converged",
@@ -36,14 +41,16 @@ std::ostream& operator<<(std::ostream& out, const SolveReport& report) {
 
 namespace detail::solvers {
 
-void Record::add_attempt(Method method, std::string_view reason, Ending ending,
-                         std::int64_t iterations) {
+void Record::add_attempt(const Rung& rung, Ending ending, std::int64_t iterations) {
   auto& attempts = report_.attempts;
   auto attempt = std::ranges::find_if(attempts, [&](const SolveAttempt& earlier) {
-    return earlier.method == method && earlier.reason == reason;
+    return earlier.method == rung.method && earlier.reason == rung.reason;
   });
   const bool is_new = attempt == attempts.end();
-  if (is_new) attempt = attempts.insert(attempt, {method, 0, std::string(reason), {}});
+  if (is_new) {
+    attempt = attempts.insert(attempt,
+                              {rung.method, 0, std::string(rung.reason), {}, rung.preconditioner});
+  }
   if (is_new || ending != Ending::solved) attempt->outcome = explanation_of(ending).what;
   attempt->iterations += iterations;
   report_.iterations += iterations;

@@ -6,6 +6,7 @@
 
 #include "runtime/language/node.hpp"
 #include "runtime/solvers/ending.hpp"
+#include "runtime/solvers/ladder.hpp"
 
 namespace lazysparse::detail::solvers {
 
@@ -19,7 +20,7 @@ struct Answer {
 class Record {
  public:
   /// An attempt that is repeated for another column adds to its first entry.
-  void add_attempt(Method method, std::string_view reason, Ending ending, std::int64_t iterations);
+  void add_attempt(const Rung& rung, Ending ending, std::int64_t iterations);
   void add_column(Ending ending, double residual);
 
   [[nodiscard]] Answer answer(const Term& x) const { return {x, report_, ending_}; }

@@ -4,15 +4,14 @@
 
 namespace lazysparse::detail::solvers {
 
-// Van der Vorst's method on the system with its rows divided by d. The usual shadow vector, the
+// Van der Vorst's method preconditioned from the left. The usual shadow vector, the
 // first residual, soon breaks down for a sparse right-hand side; a random one does not.
 KrylovResult bicgstab(const KrylovProblem& problem) {
   enum Part { excess, rho, x, r, p };
   const Term& A = problem.matrix;
-  const Term& d = problem.diagonal;
-  const auto apply = [&](const Term& v) { return (A * v) * problem.scale / d; };
+  const auto apply = [&](const Term& v) { return problem.precondition((A * v) * problem.scale); };
   const Term shadow = untyped::cast(random_vector(A.rows(), 2) - 0.5, A.element());
-  const Term r0 = problem.b / d;
+  const Term r0 = problem.precondition(problem.b);
   const Term first_square = squared_length(r0);
   // A residual that has grown by 1e10 has left errors in x that no later step can see.
   constexpr double diverged = 1e20;
@@ -29,10 +28,13 @@ KrylovResult bicgstab(const KrylovProblem& problem) {
     const Term beta = (next_rho / state[rho]) * (alpha / omega);
 
     const Term left = squared_length(next_r) / first_square;
-    return {where(left < diverged, larger(left, squared_length(d * next_r)) / problem.goal(),
-                  std::numeric_limits<double>::quiet_NaN()),
-            next_rho, state[x] + state[p] * alpha + s * omega, next_r,
-            next_r + (state[p] - v * omega) * beta};
+    // Only a diagonal preconditioner can be undone, to give the residual itself.
+    const Term worst =
+        problem.preconditioner ? left : larger(left, squared_length(problem.diagonal * next_r));
+    return {
+        where(left < diverged, worst / problem.goal(), std::numeric_limits<double>::quiet_NaN()),
+        next_rho, state[x] + state[p] * alpha + s * omega, next_r,
+        next_r + (state[p] - v * omega) * beta};
   };
   const auto [end, iterations] = iterate_counting(
       {Item(1 / problem.goal()), untyped::dot(shadow, r0), zero_vector(A.element(), A.rows()), r0,

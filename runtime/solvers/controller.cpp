@@ -1,12 +1,15 @@
 #include "runtime/solvers/controller.hpp"
 
 #include <map>
+#include <utility>
 
 #include "runtime/solvers/costs.hpp"
 #include "runtime/solvers/direct.hpp"
+#include "runtime/solvers/escalation.hpp"
 #include "runtime/solvers/factors.hpp"
 #include "runtime/solvers/iterative.hpp"
 #include "runtime/solvers/ladder.hpp"
+#include "runtime/solvers/multigrid/attempt.hpp"
 #include "runtime/solvers/notation.hpp"
 
 namespace lazysparse::detail::solvers {
@@ -18,11 +21,6 @@ constexpr std::int64_t overtime = 3;
 /// Up to this long, factors are made to confirm that an iteration was right to find no solution.
 constexpr double confirming_seconds = 0.2;
 
-/// Kept for a pattern on which iterating failed and factors worked.
-struct FactorsWorked final : Datum {
-  [[nodiscard]] std::int64_t bytes() const override { return 0; }
-};
-
 class Controller {
  public:
   Controller(Engine& engine, const Term& matrix, const Request& request, std::int64_t columns)
@@ -31,17 +29,21 @@ class Controller {
         options_(request.options),
         ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
     if (options_.null_space.term) null_space_ = NullSpace(system_, *options_.null_space.term);
-    if (may_use_history() && !engine.artefacts.find(history_key()).empty()) {
+    if (may_use_history() && factors_worked().read()) {
       std::erase_if(ladder_, [](const Rung& rung) { return is_iterative(rung.method); });
     }
+    if (first_likely(ladder_).stage) escalation_.emplace(system_, columns_);
   }
 
   Term solve_column(const Term& rhs, std::int64_t column) {
     const Goal goal(system_, rhs, options_, null_space_);
     if (goal.norms.plain == 0) return zero();
     const std::optional<Candidate> guess = guess_for(goal, column);
+    Outcome staged{.best = guess};
     const Outcome outcome = climb([&](const Rung& rung) {
-      return is_iterative(rung.method) ? iterate(rung, goal, guess) : use_factors(rung, goal);
+      if (rung.stage) return iterate_at_stage(rung, goal, staged);
+      return is_iterative(rung.method) ? iterate(rung, goal, {.best = guess})
+                                       : use_factors(rung, goal);
     });
     record_.add_column(outcome.ending, outcome.best ? outcome.best->relative.plain : 1);
     return outcome.best ? outcome.best->x : zero();
@@ -75,11 +77,10 @@ class Controller {
 
   [[nodiscard]] bool may_use_history() const {
     return options_.method == Method::automatic && options_.check && !options_.max_iterations &&
-           is_iterative(first_likely(ladder_).method) && !target().deterministic;
+           is_iterative(first_likely(ladder_).method);
   }
-  [[nodiscard]] ArtefactKey history_key() const {
-    return key_for("factors worked", key_of(system_.written, true));
-  }
+  /// Written for a pattern on which iterating failed and factors worked.
+  [[nodiscard]] Note<bool> factors_worked() const { return {system_, "factors worked"}; }
 
   /// The last ending, with the best candidate of all. The next column starts where this succeeds.
   template <class Attempt>
@@ -94,13 +95,13 @@ class Controller {
       if (outcome.ending == Ending::inconsistent && has_regular_factors)
         outcome.ending = Ending::ill_conditioned;
       has_regular_factors |= !is_iterative(rung.method) && outcome.ending == Ending::stalled;
-      record_.add_attempt(rung.method, rung.reason, outcome.ending, outcome.iterations);
+      record_.add_attempt(rung, outcome.ending, outcome.iterations);
       iterated |= outcome.iterations > 0;
       is_indefinite_ |= rung.method == Method::cg && outcome.ending == Ending::not_definite;
       if (is_success(outcome.ending)) {
         if (!rung.regularised) first_rung_ = k;
         if (iterated && !is_iterative(rung.method) && !rung.regularised && may_use_history()) {
-          system_.engine.artefacts.insert(history_key(), {std::make_shared<FactorsWorked>()});
+          factors_worked().write(true);
         }
         return outcome;
       }
@@ -126,6 +127,7 @@ class Controller {
   }
 
   [[nodiscard]] bool applies(const Rung& rung) const {
+    if (rung.stage && rung.stage != escalation_->stage()) return false;
     const Survey& survey = *system_.survey;
     const bool may_be_definite =
         survey.diagonal_has_one_sign() && !is_indefinite_ && has_wanted_sign();
@@ -144,10 +146,20 @@ class Controller {
     return options_.method != Method::cholesky || system_.survey->greatest_diagonal > 0;
   }
 
+  /// The stages of CG share one limit, and each goes on from where those `before` it got to.
+  Outcome iterate_at_stage(const Rung& rung, const Goal& goal, Outcome& before) {
+    Outcome outcome = iterate(rung, goal, before);
+    if (outcome.best && outcome.best->error() < 1) before.best = outcome.best;
+    outcome.iterations -= std::exchange(before.iterations, outcome.iterations);
+    escalation_->learn(outcome);
+    return outcome;
+  }
+
   /// The first allowance assumes the best for factoring. If the ordering then shows that it would
   /// take much longer, the iteration gets that time too.
-  Outcome iterate(const Rung& rung, const Goal& goal, const std::optional<Candidate>& guess) {
-    Outcome first = iterate_for(goal.is_binding ? rung.seconds : 0, rung, goal, {.best = guess});
+  Outcome iterate(const Rung& rung, const Goal& goal, const Outcome& before) {
+    Outcome first = iterate_for(goal.is_binding ? rung.seconds : 0, rung, goal, before);
+    if (break_even(rung)) return first;
     if (first.ending != Ending::too_slow || system_.matrix.rank() == Rank::dense) return first;
     const double seconds = factoring_seconds(cholesky_fill(system_.engine, system_.matrix)) *
                            (rung.method == Method::cg ? 1 : lu_over_cholesky);
@@ -155,18 +167,30 @@ class Controller {
     return iterate_for(seconds, rung, goal, first);
   }
 
+  [[nodiscard]] std::optional<std::int64_t> break_even(const Rung& rung) const {
+    return rung.stage ? escalation_->break_even() : std::nullopt;
+  }
+
   Outcome iterate_for(double seconds, const Rung& rung, const Goal& goal, const Outcome& before) {
     const std::int64_t allowed =
         options_.max_iterations.value_or(default_iterations(system_.size)) - before.iterations;
-    IterativeMethod method{rung.method, options_.preconditioner != Preconditioner::none, allowed,
-                           allowed};
-    if (seconds > 0) {
+    IterativeMethod method{rung.method, rung.preconditioner, allowed, allowed};
+    if (const auto iterations = break_even(rung)) {
+      // If either deadline is missed, more than that many iterations are still to come at this
+      // rate.
+      method.early_patience = *iterations / 4;
+      method.patience = *iterations;
+      method.most_iterations = std::min(allowed, overtime * method.patience);
+    } else if (seconds > 0) {
       // One factorisation would serve all columns.
       const double products = columns_ * (rung.method == Method::bicgstab ? 2 : 1);
-      method.patience = affordable_iterations(seconds / products, system_.facts.summary, target());
+      method.patience = affordable_iterations(seconds / products, system_.facts.summary, target(),
+                                              rung.preconditioner);
       method.most_iterations = std::min(allowed, overtime * method.patience);
     }
-    Outcome outcome = solve_iteratively(system_, goal, method, before.best);
+    const auto solve =
+        rung.preconditioner == Preconditioner::amg ? solve_with_multigrid : solve_iteratively;
+    Outcome outcome = solve(system_, goal, method, before.best);
     if (outcome.ending == Ending::iteration_limit && method.most_iterations < allowed) {
       outcome.ending = Ending::too_slow;
     }
@@ -200,6 +224,7 @@ class Controller {
   std::vector<Rung> ladder_;
   std::size_t first_rung_ = 0;
   std::map<const Rung*, Prepared> prepared_;
+  std::optional<Escalation> escalation_;
   NullSpace null_space_;
   bool is_indefinite_ = false;
   Record record_;

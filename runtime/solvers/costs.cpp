@@ -16,6 +16,16 @@ double host_memory_bytes() {
   return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
+/// What the bytes of an iteration with Jacobi take.
+double streaming_seconds(const Summary& matrix, const Target& target) {
+  const double bytes = 12 * matrix.entries + 88 * static_cast<double>(matrix.rows);
+  return bytes / (target.is_gpu() ? 3e12 : 1.5e10);
+}
+
+double multigrid_levels(const Summary& matrix) {
+  return std::max(1.0, std::log10(static_cast<double>(matrix.rows) + 1) - 1.5);
+}
+
 }  // namespace
 
 bool fits_for_factoring(double entries, const Shape& shape, const Target& target) {
@@ -26,10 +36,26 @@ bool fits_for_factoring(double entries, const Shape& shape, const Target& target
          3 * entries * (value_bytes + 8) <= host_memory_bytes();
 }
 
-std::int64_t affordable_iterations(double seconds, const Summary& matrix, const Target& target) {
-  const double bytes = 12 * matrix.entries + 88 * static_cast<double>(matrix.rows);
-  const double each = target.is_gpu() ? 8e-6 + bytes / 3e12 : 4e-6 + bytes / 1.5e10;
-  return std::llround(std::clamp(seconds / each, 200.0, 1e9));
+double iteration_seconds(const Summary& matrix, const Target& target,
+                         Preconditioner preconditioner) {
+  const double latency = target.is_gpu() ? 8e-6 : 4e-6;
+  const double streaming = streaming_seconds(matrix, target);
+  if (preconditioner != Preconditioner::amg) return latency + streaming;
+  return (1 + 2 * multigrid_levels(matrix)) * latency + 4 * streaming;
+}
+
+std::int64_t affordable_iterations(double seconds, const Summary& matrix, const Target& target,
+                                   Preconditioner preconditioner) {
+  const double fewest = preconditioner == Preconditioner::amg ? 50 : 200;
+  return std::llround(
+      std::clamp(seconds / iteration_seconds(matrix, target, preconditioner), fewest, 1e9));
+}
+
+double multigrid_setup_seconds(const Summary& matrix, const Target& target, bool has_patterns) {
+  // Planning, and on a GPU the waits for the sizes of patterns.
+  const double each_level = (has_patterns ? 1e-4 : 1e-3) * (target.is_gpu() ? 2 : 1);
+  return each_level * multigrid_levels(matrix) +
+         (has_patterns ? 70 : 150) * streaming_seconds(matrix, target);
 }
 
 double hopeful_factoring_seconds(const Summary& matrix, Rank rank, const Target& target) {

@@ -2,6 +2,8 @@
 // matter.
 #pragma once
 
+#include <lazysparse/solve_report.hpp>
+
 #include "compiler/operation.hpp"
 #include "compiler/summary.hpp"
 #include "compiler/target.hpp"
@@ -19,9 +21,18 @@ inline constexpr double lu_over_cholesky = 4;
 /// takes.
 [[nodiscard]] bool fits_for_factoring(double entries, const Shape& shape, const Target& target);
 
-/// How many iterations with one product each take so long; at least a few hundred.
-[[nodiscard]] std::int64_t affordable_iterations(double seconds, const Summary& matrix,
-                                                 const Target& target);
+/// Of an iteration with one product.
+[[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target,
+                                       Preconditioner preconditioner);
+/// How many of those take so long; at least a few hundred, or with multigrid a few dozen.
+[[nodiscard]] std::int64_t affordable_iterations(
+    double seconds, const Summary& matrix, const Target& target,
+    Preconditioner preconditioner = Preconditioner::jacobi);
+
+inline constexpr double typical_multigrid_iterations = 25;
+/// With `has_patterns`, only the values of the levels are to be made.
+[[nodiscard]] double multigrid_setup_seconds(const Summary& matrix, const Target& target,
+                                             bool has_patterns);
 
 /// Rounding delays an iteration that would be exact after `size` steps, but rarely by more.
 [[nodiscard]] constexpr std::int64_t default_iterations(std::int64_t size) {

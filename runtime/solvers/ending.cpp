@@ -27,6 +27,9 @@ Explanation explanation_of(Ending ending) {
     case Ending::too_large:
       return {"the factors would not fit in memory",
               "Choose an iterative method, with a higher max_iterations or a looser tolerance."};
+    case Ending::no_hierarchy:
+      return {"the levels of multigrid do not shrink, or would not fit in memory",
+              "Leave the preconditioner to solve, or choose jacobi."};
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
     case Ending::rank_deficient:

@@ -18,6 +18,7 @@ enum class Ending : unsigned char {
   iteration_limit,
   stalled,
   too_large,
+  no_hierarchy,
   overflow,
   rank_deficient,
   uneven_rows,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/solvers/krylov.hpp"
+#include "runtime/solvers/multigrid/hierarchy.hpp"
 #include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail::solvers {
@@ -33,16 +34,25 @@ Term jacobi_diagonal(Method method, const Term& diagonal, const Term& row_sizes,
 
 KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& row_sizes,
                              const Term& b, const IterativeMethod& method, const Numbers& numbers) {
-  const KrylovProblem problem{
+  const bool is_scaled = method.preconditioner != Preconditioner::none;
+  KrylovProblem problem{
       .matrix = matrix,
       .scale = 1 / numbers.size,
       .b = b / numbers.norm,
-      .diagonal = method.jacobi ? jacobi_diagonal(method.method, diagonal, row_sizes, numbers.size)
-                                : constant(Element::f64, 1),
+      .diagonal = is_scaled ? jacobi_diagonal(method.method, diagonal, row_sizes, numbers.size)
+                            : constant(Element::f64, 1),
+      .preconditioner = {},
       .reduction = std::max(numbers.reduction, deepest_reduction),
       .most_iterations = static_cast<double>(method.most_iterations),
       .patience = static_cast<double>(method.patience),
+      .early_patience = static_cast<double>(method.early_patience),
       .singular_distance = numbers.singular_distance};
+  if (method.hierarchy != nullptr) {
+    Engine& engine = *engine_of(diagonal);
+    problem.matrix = method.hierarchy->finest.term(engine);
+    problem.scale = 1;
+    problem.preconditioner = [&](const Term& r) { return method.hierarchy->cycle(engine, r); };
+  }
   KrylovResult result = method.method == Method::cg       ? conjugate_gradients(problem)
                         : method.method == Method::minres ? minres(problem)
                                                           : bicgstab(problem);
@@ -60,8 +70,8 @@ class IterativeCorrector final : public Corrector {
     IterativeMethod rest = method_;
     rest.most_iterations -= iterations_;
     reduction_ = reduction;
-    const double size =
-        method_.method == Method::cg ? survey.extreme_diagonal() : survey.greatest_sum;
+    const bool by_diagonal = method_.method == Method::cg || method_.hierarchy != nullptr;
+    const double size = by_diagonal ? survey.extreme_diagonal() : survey.greatest_sum;
     const KrylovResult result =
         build_iteration(system_.matrix, survey.diagonal.term(system_.engine), system_.row_sizes(),
                         residual, rest, {size, norm, reduction, zero_curvature()});
@@ -95,7 +105,8 @@ class IterativeCorrector final : public Corrector {
   [[nodiscard]] double zero_curvature() const {
     const Survey& survey = *system_.survey;
     const double spread = survey.least_positive_sum / survey.greatest_sum;
-    return singular_distance(system_.data_element) * (method_.jacobi ? 1 : spread);
+    return singular_distance(system_.data_element) *
+           (method_.preconditioner == Preconditioner::none ? spread : 1);
   }
 
   const System& system_;
@@ -134,12 +145,17 @@ bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
 
 }  // namespace
 
+std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& method) {
+  if (method.method != Method::bicgstab && !survey.hermitian) return Ending::not_hermitian;
+  const bool needs_sign =
+      method.method == Method::cg || method.preconditioner == Preconditioner::amg;
+  if (needs_sign && !survey.diagonal_has_one_sign()) return Ending::not_definite;
+  return std::nullopt;
+}
+
 Outcome solve_iteratively(const System& system, const Goal& goal, const IterativeMethod& method,
                           const std::optional<Candidate>& start) {
-  if (method.method != Method::bicgstab && !system.survey->hermitian)
-    return {Ending::not_hermitian};
-  if (method.method == Method::cg && !system.survey->diagonal_has_one_sign())
-    return {Ending::not_definite};
+  if (const auto defect = unfitness(*system.survey, method)) return {*defect};
   IterativeCorrector corrector(system, method);
   Outcome outcome = refine(system, goal, corrector, start);
   outcome.iterations = corrector.iterations();
@@ -152,8 +168,9 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
                            goal.null_space.is_empty();
   // From a start, the iterations so far say little about how many a solve takes.
   const std::int64_t allowed = 2 * outcome.iterations + 200 + (start ? method.most_iterations : 0);
-  if (needs_probe &&
-      is_inflated(system, goal, outcome, {method.method, method.jacobi, allowed, allowed})) {
+  IterativeMethod probing{method.method, method.preconditioner, allowed, allowed};
+  probing.hierarchy = method.hierarchy;
+  if (needs_probe && is_inflated(system, goal, outcome, probing)) {
     return {Ending::singular, {}, outcome.iterations};
   }
   return outcome;

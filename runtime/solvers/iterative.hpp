@@ -7,13 +7,22 @@
 
 namespace lazysparse::detail::solvers {
 
+struct Hierarchy;
+
 struct IterativeMethod {
   Method method = Method::cg;
-  bool jacobi = true;
+  Preconditioner preconditioner = Preconditioner::jacobi;
   std::int64_t most_iterations = 0;
   /// After so many iterations it goes on only if it has gained half of the digits.
   std::int64_t patience = 0;
+  /// The same for a fifth of the digits.
+  std::int64_t early_patience = std::numeric_limits<std::int64_t>::max();
+  /// Of Preconditioner::amg.
+  const Hierarchy* hierarchy = nullptr;
 };
+
+/// Why the method cannot take these values, if that is plain from the start.
+[[nodiscard]] std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& method);
 
 [[nodiscard]] Outcome solve_iteratively(const System& system, const Goal& goal,
                                         const IterativeMethod& method,

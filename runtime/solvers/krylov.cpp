@@ -1,5 +1,7 @@
 #include "runtime/solvers/krylov.hpp"
 
+#include <cmath>
+
 namespace lazysparse::detail::solvers {
 
 FinishedLoop iterate_counting(Terms start, const untyped::LoopCondition& goes_on,
@@ -19,7 +21,10 @@ FinishedLoop iterate_counting(Terms start, const untyped::LoopCondition& goes_on
 }
 
 Term KrylovProblem::goes_on(const Term& excess, const Term& iterations) const {
-  const Term hopeful = either(iterations < patience, excess < 1 / reduction);
+  const auto keeps_pace = [&](double deadline, double share_of_digits) {
+    return either(iterations < deadline, excess < std::pow(goal(), share_of_digits - 1));
+  };
+  const Term hopeful = both(keeps_pace(early_patience, 0.2), keeps_pace(patience, 0.5));
   return both(excess > 1.0, both(iterations < most_iterations, hopeful));
 }
 

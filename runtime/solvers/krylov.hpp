@@ -13,18 +13,24 @@ struct KrylovProblem {
   /// What the matrix is multiplied by.
   double scale;
   Term b;
-  /// The preconditioner divides by this vector, which for a Hermitian method is positive. The
-  /// scalar 1 stands for none.
+  /// The sizes of the rows, positive for a Hermitian method, or the scalar 1.
   Term diagonal;
+  /// Definite for a Hermitian method. If empty, the preconditioner divides by `diagonal`.
+  std::function<Term(const Term&)> preconditioner;
   /// What is to become of the residual, both as it is and divided by `diagonal`.
   double reduction;
   double most_iterations;
   /// After so many iterations it goes on only if it has gained half of the digits.
   double patience;
+  /// The same for a fifth of the digits.
+  double early_patience;
   /// A Rayleigh quotient this small counts as zero.
   double singular_distance;
 
   [[nodiscard]] double goal() const { return reduction * reduction; }
+  [[nodiscard]] Term precondition(const Term& r) const {
+    return preconditioner ? preconditioner(r) : r / diagonal;
+  }
   /// Whether the residual is still too large, and the limits allow another iteration.
   [[nodiscard]] Term goes_on(const Term& excess, const Term& iterations) const;
 };

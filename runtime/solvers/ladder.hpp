@@ -1,6 +1,7 @@
 // Which methods a square system is given to, and in what order. Decided from patterns alone.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +20,9 @@ enum class When : unsigned char {
   not_hermitian,
 };
 
+/// Where the choice of a preconditioner for CG stands.
+enum class CgStage : unsigned char { jacobi, multigrid, jacobi_again };
+
 struct Rung {
   Method method = Method::automatic;
   When when = When::always;
@@ -27,6 +31,9 @@ struct Rung {
   bool regularised = false;
   /// An iteration that has not got halfway after so long yields to the next rung. 0: no limit.
   double seconds = 0;
+  Preconditioner preconditioner = Preconditioner::none;
+  /// If it has one, it is tried only at that stage.
+  std::optional<CgStage> stage = {};
 };
 
 [[nodiscard]] std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts,

@@ -2,13 +2,13 @@
 
 namespace lazysparse::detail::solvers {
 
-// Paige and Saunders's method: Lanczos vectors v, with z = v / d, and Givens rotations that keep
-// the tridiagonal matrix in QR form. `eta` is the residual in the norm that 1 / d gives.
+// Paige and Saunders's method: Lanczos vectors v, with z = M v, and Givens rotations that keep
+// the tridiagonal matrix in QR form. `eta` is the residual in the norm that M gives.
 KrylovResult minres(const KrylovProblem& problem) {
   enum Part { eta, gamma, cosine, old_cosine, sine, old_sine, x, z, v, old_v, w, old_w };
   const Term& A = problem.matrix;
-  const Term& d = problem.diagonal;
-  const Term eta0 = root(real_dot(problem.b, problem.b / d));
+  const Term long_z0 = problem.precondition(problem.b);
+  const Term eta0 = root(real_dot(problem.b, long_z0));
   // That norm lies between the two that are checked, so it must fall further than either.
   const Term goal = eta0 * eta0 * (problem.goal() / 4);
   const auto excess = [&](const Terms& s) { return s[eta] * s[eta] / goal; };
@@ -17,7 +17,8 @@ KrylovResult minres(const KrylovProblem& problem) {
     const Term q = (A * s[z]) * problem.scale;
     const Term delta = real_dot(s[z], q);
     const Term long_v = q - s[v] * delta - s[old_v] * s[gamma];
-    const Term next_gamma = root(real_dot(long_v, long_v / d));
+    const Term long_z = problem.precondition(long_v);
+    const Term next_gamma = root(real_dot(long_v, long_z));
     const Term next_v = long_v / next_gamma;
 
     const Term unrotated = s[cosine] * delta - s[old_cosine] * s[sine] * s[gamma];
@@ -33,7 +34,7 @@ KrylovResult minres(const KrylovProblem& problem) {
             next_sine,
             s[sine],
             s[x] + next_w * (next_cosine * s[eta]),
-            next_v / d,
+            problem.preconditioner ? long_z / next_gamma : next_v / problem.diagonal,
             next_v,
             s[v],
             next_w,
@@ -42,8 +43,8 @@ KrylovResult minres(const KrylovProblem& problem) {
   const Term none = zero_vector(A.element(), A.rows());
   const Term v0 = problem.b / eta0;
   const auto [end, iterations] = iterate_counting(
-      {eta0, Item(0.0), Item(1.0), Item(1.0), Item(0.0), Item(0.0), none, v0 / d, v0, none, none,
-       none},
+      {eta0, Item(0.0), Item(1.0), Item(1.0), Item(0.0), Item(0.0), none, long_z0 / eta0, v0, none,
+       none, none},
       [&](const Terms& s, const Term& count) { return problem.goes_on(excess(s), count); }, step);
   return {end[x], iterations, excess(end)};
 }

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <lazysparse/solve_report.hpp>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -25,13 +26,28 @@ inline constexpr auto preconditioner_words =
         {"automatic", Preconditioner::automatic},
         {"none", Preconditioner::none},
         {"jacobi", Preconditioner::jacobi},
+        {"amg", Preconditioner::amg},
     });
 
-constexpr std::string_view word_for(Method method) {
-  for (const auto& [word, named] : method_words) {
-    if (named == method) return word;
+template <class Words, class Choice>
+constexpr std::string_view word_among(const Words& words, Choice choice) {
+  for (const auto& [word, named] : words) {
+    if (named == choice) return word;
   }
   return "unknown";
+}
+
+constexpr std::string_view word_for(Method method) { return word_among(method_words, method); }
+constexpr std::string_view word_for(Preconditioner preconditioner) {
+  return word_among(preconditioner_words, preconditioner);
+}
+
+/// Such as "cg with amg".
+inline std::string words_for(Method method, Preconditioner preconditioner) {
+  std::string words(word_for(method));
+  if (preconditioner != Preconditioner::none)
+    words.append(" with ").append(word_for(preconditioner));
+  return words;
 }
 
 }  // namespace lazysparse::detail::solvers

@@ -95,7 +95,9 @@ void check_choices(const Request& request) {
     throw InputError("factorize: factors have no use for an initial guess. Leave it out.");
   }
   if (method == Method::automatic) return;
-  if (request.options.preconditioner == Preconditioner::jacobi && !is_iterative(method)) {
+  const Preconditioner preconditioner = request.options.preconditioner;
+  if (preconditioner != Preconditioner::automatic && preconditioner != Preconditioner::none &&
+      !is_iterative(method)) {
     throw InputError(fmt::format("{}: {} is a direct method, and takes no preconditioner.", name,
                                  word_for(method)));
   }

@@ -141,19 +141,20 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
       shape_of(written), solvers::facts_with(written, request.options.assume), request, target);
   SolveOutline outline;
   for (const solvers::Rung& rung : ladder) {
-    outline.ladder.push_back(fmt::format("{}: {}", solvers::word_for(rung.method), rung.reason));
+    outline.ladder.push_back(
+        fmt::format("{}: {}", solvers::words_for(rung.method, rung.preconditioner), rung.reason));
   }
 
   const Term matrix = solvers::with_parts_in_double(written);
-  if (!is_square || !solvers::is_iterative(solvers::first_likely(ladder).method)) {
+  const solvers::Rung& first = solvers::first_likely(ladder);
+  // Factors and the levels of multigrid depend on values, so only their operator can be shown.
+  if (!is_square || !solvers::is_iterative(first.method) ||
+      first.preconditioner == Preconditioner::amg) {
     if (!operands_of(matrix).empty()) outline.first_attempt = {matrix};
     return outline;
   }
   const Term b = solvers::in_double(solvers::column_of(rhs, 0));
-  const Term x =
-      solvers::outline_iteration(matrix, b,
-                                 {solvers::first_likely(ladder).method,
-                                  request.options.preconditioner != Preconditioner::none});
+  const Term x = solvers::outline_iteration(matrix, b, {first.method, first.preconditioner});
   const Term residual =
       solvers::entrywise(Function::subtract, b, solvers::apply_by_parts(matrix, x));
   outline.first_attempt = {x, solvers::length(residual)};

@@ -103,6 +103,7 @@ class QueuedSparse final : public detail::SparseKernels {
   std::shared_ptr<Pattern> multiply(const Pattern& a, const Pattern& b) override {
     return now().multiply(a, b);
   }
+  detail::Aggregates aggregate(SparseRef a) override { return now().aggregate(a); }
   void multiply_values(SparseRef c, SparseRef a, SparseRef b, bool vendor) override {
     now().multiply_values(c, a, b, vendor);
   }

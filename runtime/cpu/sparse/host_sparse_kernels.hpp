@@ -18,6 +18,7 @@ class HostSparseKernels final : public SparseKernels {
   MappedPattern transpose(const Pattern& pattern) override;
   std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) override;
   std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) override;
+  Aggregates aggregate(SparseRef magnitudes) override;
 
   void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) override;
   void sample_product(SparseRef product, ArrayRef left, ArrayRef right,

@@ -76,7 +76,7 @@ class Controller {
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const Rung& rung = ladder_[k];
       const Fit fit = attempt(rung, b);
-      record_.add_attempt(rung.method, rung.reason, fit.ending, fit.iterations);
+      record_.add_attempt(rung, fit.ending, fit.iterations);
       latest = {fit.ending, fit.x ? fit.x : latest.x};
       if (is_success(fit.ending)) {
         first_rung_ = k;

@@ -1,0 +1,136 @@
+#include "runtime/solvers/multigrid/hierarchy.hpp"
+
+#include "runtime/solvers/multigrid/coarsening.hpp"
+#include "runtime/solvers/notation.hpp"
+
+namespace lazysparse::detail::solvers {
+namespace {
+
+/// A level with no more rows is inverted.
+constexpr std::int64_t coarsest_size = 80;
+/// Smoothing the prolongator may make A * P this many times as large as A. On a mesh it is about 1.
+constexpr std::int64_t most_fill = 3;
+/// The entries of all levels, over those of the finest.
+constexpr std::int64_t most_complexity = 5;
+
+/// A level before it is coarsened.
+struct Operator {
+  Term matrix;
+  /// For each row, well above what rounding has left in it. Where a null vector shrinks to one
+  /// unknown the row holds nothing else, and this keeps its inverse modest and positive.
+  Term noise;
+};
+
+Term diagonal_matrix(const Term& entries, const Term& like) {
+  return untyped::diag(untyped::cast(entries, like.element()));
+}
+
+/// Dividing by the sums of magnitudes bounds the eigenvalues by 1, with no estimate to wait for.
+Term jacobi_weights(const Term& matrix, const Term& noise) {
+  return 1.0 / (untyped::row_sums(magnitude(matrix)) + noise);
+}
+
+/// One Jacobi sweep over the tentative prolongator. Weak entries move to the diagonal, which keeps
+/// the row sums, and keeps the prolongator from spreading in the weak directions.
+Term smoothed_prolongator(const Operator& fine, const Coarsening& coarsening, double damping) {
+  const Term& A = fine.matrix;
+  const Term strong = coarsening.filtered.value_or(A);
+  const Term w = jacobi_weights(strong, fine.noise) * damping;
+  const Term kept = coarsening.filtered
+                        ? 1.0 - w * (untyped::row_sums(A) - untyped::row_sums(strong))
+                        : uniform_vector(A.rows(), 1.0);
+  const Term sweep =
+      untyped::masked(diagonal_matrix(kept, A), strong) - diagonal_matrix(w, A) * strong;
+  return sweep * coarsening.tentative;
+}
+
+std::int64_t entries_in(const Term& matrix) { return value_of(matrix).pattern->entries; }
+
+/// Adds `fine` to the levels, and gives the next one.
+Operator descend(const Operator& fine, const Coarsening& coarsening, std::vector<Level>& levels) {
+  const Term& A = fine.matrix;
+  const Term weights = jacobi_weights(A, fine.noise);
+  // The textbook has 4/3 over the largest eigenvalue, which on coarse levels is well below its
+  // bound.
+  Term P = smoothed_prolongator(fine, coarsening, levels.empty() ? 1.45 : 1.75);
+  Term AP = A * P;
+  untyped::evaluate({weights, P, AP});
+  if (entries_in(AP) > most_fill * entries_in(A)) {
+    P = coarsening.tentative;
+    AP = A * P;
+    untyped::evaluate({P, AP});
+  }
+  const Term R = untyped::adjoint(P);
+  Operator coarse{R * AP, untyped::row_sums(magnitude(R) * untyped::diag(fine.noise))};
+  untyped::evaluate({R, coarse.matrix, coarse.noise});
+  levels.push_back({Kept(A), Kept(weights), Kept(P), Kept(R)});
+  return coarse;
+}
+
+Operator finest_operator(const System& system) {
+  const double size = system.survey->extreme_diagonal();
+  const double rounding = std::max(1e-10, 8 * epsilon_of(system.written.element()));
+  Operator finest{as_sparse(system.matrix) * (1 / size),
+                  system.row_sizes() * (rounding / std::abs(size))};
+  untyped::evaluate({finest.matrix, finest.noise});
+  return finest;
+}
+
+std::shared_ptr<const Hierarchy> build_hierarchy(const System& system, bool afresh) {
+  const Operator finest = finest_operator(system);
+  std::vector<Level> levels;
+  bool has_old_aggregates = false;
+  const auto finish = [&](const Term& inverse) {
+    auto hierarchy = std::make_shared<Hierarchy>(finest.matrix, levels, computed(inverse));
+    hierarchy->has_old_aggregates = has_old_aggregates;
+    return hierarchy;
+  };
+
+  std::int64_t room = most_complexity * entries_in(finest.matrix);
+  for (Operator level = finest;;) {
+    const Term A = level.matrix;
+    room -= entries_in(A);
+    if (room < 0 || value_of(A).pattern->is_wide()) return nullptr;
+    if (A.rows() <= coarsest_size) {
+      return finish(untyped::inverse_blocks(A + diagonal_matrix(level.noise, A), A.rows()));
+    }
+    const Coarsening coarsening = coarsening_for(system.engine, A, afresh);
+    has_old_aggregates |= coarsening.is_old;
+    if (coarsening.tentative.cols() == 0) {
+      return finish(diagonal_matrix(jacobi_weights(A, level.noise), A));
+    }
+    level = descend(level, coarsening, levels);
+  }
+}
+
+}  // namespace
+
+std::int64_t Hierarchy::bytes() const {
+  std::int64_t total = coarsest_inverse.bytes() + (levels.empty() ? finest.bytes() : 0);
+  for (const Level& level : levels) {
+    total += level.matrix.bytes() + level.weights.bytes() + level.prolongation.bytes() +
+             level.restriction.bytes();
+  }
+  return total;
+}
+
+bool has_room_for_multigrid(const Shape& shape, const Summary& matrix, const Target& target) {
+  // The levels, the transfers, the products between them, and packed copies.
+  constexpr double copies = 8;
+  const auto entry_bytes = static_cast<double>(size_of(double_element(shape.element)) + 4);
+  return copies * matrix.entries <= static_cast<double>(narrow_index_limit) &&
+         copies * matrix.entries * entry_bytes <= static_cast<double>(target.memory_bytes);
+}
+
+std::shared_ptr<const Hierarchy> hierarchy_for(const System& system, bool afresh) {
+  Engine& engine = system.engine;
+  const ArtefactKey key = key_for("multigrid", system.key);
+  if (const auto found = engine.artefacts.find(key); !afresh && !found.empty()) {
+    return std::static_pointer_cast<const Hierarchy>(found.front());
+  }
+  auto hierarchy = build_hierarchy(system, afresh || engine.target.deterministic);
+  if (hierarchy) engine.artefacts.insert(key, {hierarchy});
+  return hierarchy;
+}
+
+}  // namespace lazysparse::detail::solvers

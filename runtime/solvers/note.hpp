@@ -1,0 +1,36 @@
+// What one solve tells later ones with the same patterns. Deterministic mode takes no notes.
+#pragma once
+
+#include "runtime/solvers/system.hpp"
+
+namespace lazysparse::detail::solvers {
+
+template <class T>
+class Note {
+ public:
+  Note(const System& system, std::string_view topic)
+      : engine_(system.engine), key_(key_for(topic, key_of(system.written, true))) {}
+
+  [[nodiscard]] std::optional<T> read() const {
+    const ArtefactCache::Results found = engine_.artefacts.find(key_);
+    if (found.empty()) return std::nullopt;
+    return static_cast<const Entry&>(*found.front()).content;
+  }
+  void write(const T& content) const {
+    if (engine_.target.deterministic) return;
+    engine_.artefacts.insert(key_, {std::make_shared<Entry>(content)});
+  }
+
+ private:
+  struct Entry final : Datum {
+    explicit Entry(const T& noted) : content(noted) {}
+    [[nodiscard]] std::int64_t bytes() const override { return 0; }
+
+    T content;
+  };
+
+  Engine& engine_;
+  ArtefactKey key_;
+};
+
+}  // namespace lazysparse::detail::solvers
