@@ -35,7 +35,9 @@ constexpr std::array problems{
 
 std::string describe(const SolveReport& report, const std::string& target) {
   std::ostringstream text;
-  for (const SolveAttempt& attempt : report.attempts) text << attempt.method << ", ";
+  for (const SolveAttempt& attempt : report.attempts) {
+    text << attempt.method << " (" << attempt.preconditioner << "), ";
+  }
   text << report.iterations << " iterations, " << target;
   return text.str();
 }

@@ -3,6 +3,18 @@
 #include <sstream>
 
 namespace lazysparse::test {
+namespace {
+
+template <class Choice>
+std::string of_each_attempt(const SolveReport& report, Choice SolveAttempt::*field) {
+  std::ostringstream text;
+  for (const SolveAttempt& attempt : report.attempts) {
+    text << (&attempt == report.attempts.data() ? "" : " ") << attempt.*field;
+  }
+  return text.str();
+}
+
+}  // namespace
 
 Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry) {
   Triplets a{size, size};
@@ -31,11 +43,11 @@ double relative_residual(const Triplets& a, const Reference& x, const Reference&
 }
 
 std::string methods_of(const SolveReport& report) {
-  std::ostringstream text;
-  for (const SolveAttempt& attempt : report.attempts) {
-    text << (&attempt == report.attempts.data() ? "" : " ") << attempt.method;
-  }
-  return text.str();
+  return of_each_attempt(report, &SolveAttempt::method);
+}
+
+std::string preconditioners_of(const SolveReport& report) {
+  return of_each_attempt(report, &SolveAttempt::preconditioner);
 }
 
 }  // namespace lazysparse::test

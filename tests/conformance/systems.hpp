@@ -36,5 +36,7 @@ double norm_of(const Reference& a);
 
 /// Such as "cg cholesky".
 std::string methods_of(const SolveReport& report);
+/// Such as "jacobi amg".
+std::string preconditioners_of(const SolveReport& report);
 
 }  // namespace lazysparse::test

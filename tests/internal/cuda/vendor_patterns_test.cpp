@@ -40,6 +40,17 @@ auto read_both(const Bench& bench, const MappedPattern& mapped) {
   return std::pair(bench.read(*mapped.pattern), bench.read(*mapped.sources));
 }
 
+TEST_CASE("vendor: aggregates are those of the CPU" * needs_gpu()) {
+  check_shapes({{1, 1, 1}, {9, 9, 0}, {67, 67, 3}, {3001, 3001, 9}}, [](Bench& bench,
+                                                                        const Shape& shape) {
+    const PatternPtr pattern = shape.on(bench);
+    Numbers magnitudes = whole_numbers(pattern->entries, 1);
+    for (Number& entry : magnitudes) entry = std::norm(entry);
+    const Aggregates made = bench->aggregate({*pattern, bench.array(magnitudes, Element::f64)});
+    return std::pair(bench.read(*made.members), made.strong ? bench.read(*made.strong) : Rows{});
+  });
+}
+
 TEST_CASE("vendor: inspect gives the exact summary" * needs_gpu()) {
   const auto summarise = [](Bench& bench, const Shape& shape) {
     return fields_of(bench->inspect(*shape.on(bench)).summary);

@@ -1,0 +1,199 @@
+// The multigrid preconditioner, by name and as solve's own choice.
+#include "tests/conformance/counts.hpp"
+#include "tests/conformance/systems.hpp"
+#include "tests/support/environment.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+const SolveOptions cg_with_amg{Method::cg, Preconditioner::amg};
+
+/// The Laplacian of a grid, with `shift` added to the diagonal. `weight` takes the two ends of an
+/// edge.
+Triplets diffusion(Index side, double shift, const std::function<double(Index, Index)>& weight) {
+  Triplets a = diagonal_of(side * side, [&](Index) { return shift; });
+  const Triplets grid = neumann_poisson(side);
+  for (std::size_t k = 0; k < grid.entries.size(); ++k) {
+    const Index row = grid.row_indices[k];
+    const Index col = grid.columns[k];
+    if (row == col) continue;
+    const double w = weight(std::min(row, col), std::max(row, col));
+    add_entry(a, row, col, -w);
+    add_entry(a, row, row, w);
+  }
+  return a;
+}
+
+Triplets anisotropic(Index side, double along_rows, double across_rows) {
+  return diffusion(side, 1.0 / 1024,
+                   [&](Index from, Index to) { return to == from + 1 ? along_rows : across_rows; });
+}
+
+/// Positive definite, and for a complex T not real.
+template <class T>
+Triplets twisted_poisson(Index side) {
+  Triplets a = dirichlet_poisson(side);
+  const Complex twist(0, is_complex<T> ? 1.0 / 64 : 0);
+  for (Index node = 0; node < a.rows; ++node) {
+    if (node % side == 0) continue;
+    add_entry(a, node, node - 1, twist);
+    add_entry(a, node - 1, node, -twist);
+  }
+  return a;
+}
+
+/// Solves for a load in the range of `a`, and checks the residual.
+template <class T = double>
+SolveReport checked_solve(const Triplets& a, const SolveOptions& options = cg_with_amg) {
+  const Reference b = a * whole_numbers<T>(a.rows);
+  const auto [x, report] = try_solve(to_sparse<T>(a), to_vector<T>(b), options);
+  CHECK(report.converged);
+  CHECK(relative_residual(a, fetch(x), b) <= default_tolerance<T>);
+  return report;
+}
+
+bool is_deterministic_mode() {
+  return Context::current().device() == Device::cuda &&
+         environment("LAZYSPARSE_TEST_MODE") == "deterministic";
+}
+
+TEST_CASE_TEMPLATE("multigrid preconditions CG, for definite and singular matrices", T, ALL_TYPES) {
+  const InFreshContext context;
+  for (const Triplets& a :
+       {twisted_poisson<T>(large_side), scaled(dirichlet_poisson(large_side), -1),
+        neumann_poisson(large_side)}) {
+    const SolveReport report = checked_solve<T>(a);
+    CHECK(preconditioners_of(report) == "amg");
+    CHECK(report.iterations <= 30);
+  }
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "multigrid preconditions MINRES and BiCGStab") {
+  CHECK(checked_solve(dirichlet_poisson(large_side), {Method::minres, Preconditioner::amg})
+            .iterations <= 30);
+  const Triplets flow = convection_diffusion(large_side, 0.125);
+  const SolveReport report = checked_solve(flow, {.preconditioner = Preconditioner::amg});
+  CHECK(methods_of(report) == "bicgstab");
+  CHECK(report.iterations <= 30);
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "multigrid takes few iterations whatever the size and scale") {
+  for (const Index side : {1, 5, 30, 300}) {
+    CAPTURE(side);
+    const auto G = to_sparse<double>(gradient(side, 0.001));
+    const auto b = to_vector<double>(whole_numbers<double>(G.cols()));
+    const SolveReport report =
+        try_solve(transpose(G) * G, b, {Method::cg, Preconditioner::amg, 1e-8}).report;
+    CHECK(report.converged);
+    CHECK(report.iterations <= 25);
+  }
+  for (const double scale : {0x1p-400, 0x1p400}) {
+    CHECK(checked_solve(scaled(dirichlet_poisson(large_side), scale)).iterations <= 30);
+  }
+}
+
+TEST_CASE("multigrid follows jumps, anisotropy and penalised rows") {
+  const auto is_stiff = [](Index node) {
+    return (node % large_side / 7 + node / large_side / 7) % 2 == 0;
+  };
+  const Triplets jumps = diffusion(large_side, 1.0 / 1024, [&](Index from, Index to) {
+    return is_stiff(from) && is_stiff(to) ? 1e4 : 1;
+  });
+  const Triplets penalised = neumann_poisson(large_side) + diagonal_of(jumps.rows, [](Index node) {
+                               return node < large_side ? 1e12 : 0;
+                             });
+  for (const Triplets& a : {jumps, penalised, anisotropic(large_side, 1, 1.0 / 1024)}) {
+    const InFreshContext context;
+    CHECK(checked_solve(a).iterations <= 35);
+  }
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "multigrid takes a graph with hubs, islands and lone nodes") {
+  constexpr Index connected = 2000;
+  Triplets a{connected + 300, connected + 300};
+  const auto join = [&](Index i, Index j) {
+    for (const auto& [from, to] : {std::pair{i, j}, std::pair{j, i}}) {
+      add_entry(a, from, from, 1);
+      add_entry(a, from, to, -1);
+    }
+  };
+  for (Index node = 1; node < connected; ++node) {
+    join(node, node * 7919 % 1009 % node);
+    if (node % 3 == 0) join(node, 0);
+  }
+  for (Index node = connected; node < a.rows; node += 3) join(node, node + 1);
+  CHECK(checked_solve(a).iterations <= 35);
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "multigrid only smooths a dominant diagonal") {
+  CHECK(checked_solve(diffusion(large_side, 64, [](Index, Index) { return 1; })).iterations <= 10);
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "multigrid refuses what has no solution, or does not suit it") {
+  const Triplets neumann = neumann_poisson(large_side);
+  const auto A = to_sparse<double>(neumann);
+  const auto ones = Vector<double>::constant(neumann.rows, 1);
+  const Vector<double> b =
+      to_vector<double>(neumann * whole_numbers<double>(neumann.rows)) + 1e-6 * ones;
+  CHECK_ERROR(SolveError, "singular amg", eval(solve(A, b, cg_with_amg)));
+  CHECK(try_solve(A, b,
+                  {.method = Method::cg, .preconditioner = Preconditioner::amg, .null_space = ones})
+            .report.converged);
+  const Sparse<double> indefinite = A - identity<double>(neumann.rows);
+  CHECK_ERROR(SolveError, "not positive definite", eval(solve(indefinite, b, cg_with_amg)));
+  CHECK_ERROR(InputError, "lu preconditioner", solve(A, b, {Method::lu, Preconditioner::amg}));
+}
+
+TEST_CASE("multigrid declines an operator that is too large to form") {
+  const ContextScope scope(fresh_context(16 << 20));
+  constexpr Index size = 3000;
+  Triplets g = diagonal_of(size, [](Index) { return 1; });
+  for (Index col = 0; col < size; ++col) add_entry(g, size, col, 1);
+  ++g.rows;
+  const auto G = to_sparse<double>(g);
+  const auto b = to_vector<double>(whole_numbers<double>(size));
+  CHECK_ERROR(SolveError, "multigrid memory jacobi", eval(solve(transpose(G) * G, b, cg_with_amg)));
+  CHECK(preconditioners_of(try_solve(transpose(G) * G, b).report) == "jacobi");
+}
+
+TEST_CASE_FIXTURE(InFreshContext,
+                  "multigrid keeps its patterns for new values that resemble the old") {
+  const Triplets a = anisotropic(large_side, 1, 1.0 / 1024);
+  const auto first = to_sparse<double>(a);
+  const auto b = to_vector<double>(a * whole_numbers<double>(a.rows));
+  double factor = 1;
+  const Statistics counts = steady_counts_of([&] {
+    factor *= 2;
+    const Sparse<double> A = factor * first;
+    CHECK_MATCHES(solve(A, b, cg_with_amg), whole_numbers<double>(a.rows) / factor, 1e-6);
+  });
+  CHECK(counts.plans_built == 0);
+  CHECK(counts.device_allocations == 0);
+  CHECK(counts.numeric_runs > 0);
+  if (!is_deterministic_mode()) CHECK(counts.symbolic_runs == 0);
+
+  const Triplets turned = anisotropic(large_side, 1.0 / 1024, 1);
+  CHECK(checked_solve(turned).iterations <= 100);
+  CHECK(checked_solve(scaled(turned, 2)).iterations <= 35);
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow, and remembers") {
+  constexpr Index side = 200;
+  const auto solve_shifted = [](double shift) {
+    const auto G = to_sparse<double>(gradient(side, shift));
+    const SolveReport report =
+        try_solve(transpose(G) * G, to_vector<double>(whole_numbers<double>(G.cols()))).report;
+    CHECK(report.converged);
+    return report;
+  };
+  CHECK(preconditioners_of(solve_shifted(1)) == "jacobi");
+  const SolveReport hard = solve_shifted(0.004);
+  CHECK(preconditioners_of(hard) == "jacobi amg");
+  CHECK(mentions(hard.attempts.front().outcome, "too slowly"));
+  CHECK(mentions(hard.attempts.back().reason, "cheaper"));
+  CHECK(preconditioners_of(solve_shifted(0.005)) ==
+        (is_deterministic_mode() ? "jacobi amg" : "amg"));
+}
+
+}  // namespace
+}  // namespace lazysparse::test
