@@ -56,6 +56,7 @@ DatumPtr InternTable::find_or_add(const DatumPtr& datum, const Digest& digest,
 void InternTable::keep(const DatumPtr& datum) {
   constexpr std::size_t fewest_kept = 4;  // a shortage drops these too
   constexpr std::size_t most_kept = 64;
+  if (passing_ > 0) return;
   std::erase(kept_, datum);
   kept_.push_front(datum);
   std::size_t count = 0;

@@ -24,6 +24,19 @@ class InternTable {
   /// Keeps only what is in use.
   void let_go();
 
+  /// While one lives, what is interned does not outlive its users. So a burst of the library's own
+  /// patterns does not displace those that a user is about to build again.
+  class Passing {
+   public:
+    explicit Passing(InternTable& table) : table_(table) { ++table_.passing_; }
+    Passing(const Passing&) = delete;
+    Passing& operator=(const Passing&) = delete;
+    ~Passing() { --table_.passing_; }
+
+   private:
+    InternTable& table_;
+  };
+
  private:
   DatumPtr find_or_add(const DatumPtr& datum, const Digest& digest,
                        const std::function<bool(const Datum&)>& is_equal);
@@ -34,6 +47,7 @@ class InternTable {
   std::unordered_multimap<Digest, std::weak_ptr<const Datum>, DigestHash> known_;
   std::size_t prune_at_ = 0;
   std::deque<DatumPtr> kept_;
+  int passing_ = 0;
 };
 
 }  // namespace lazysparse::detail

@@ -191,8 +191,8 @@ TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow,
   CHECK(preconditioners_of(hard) == "jacobi amg");
   CHECK(mentions(hard.attempts.front().outcome, "too slowly"));
   CHECK(mentions(hard.attempts.back().reason, "cheaper"));
-  CHECK(preconditioners_of(solve_shifted(0.005)) ==
-        (is_deterministic_mode() ? "jacobi amg" : "amg"));
+  const std::string expected = is_deterministic_mode() ? "jacobi amg" : "amg";
+  CHECK(preconditioners_of(solve_shifted(0.005)) == expected);
 }
 
 }  // namespace

@@ -128,6 +128,7 @@ std::shared_ptr<const Hierarchy> hierarchy_for(const System& system, bool afresh
   if (const auto found = engine.artefacts.find(key); !afresh && !found.empty()) {
     return std::static_pointer_cast<const Hierarchy>(found.front());
   }
+  const InternTable::Passing passing(engine.interned);
   auto hierarchy = build_hierarchy(system, afresh || engine.target.deterministic);
   if (hierarchy) engine.artefacts.insert(key, {hierarchy});
   return hierarchy;
