@@ -41,7 +41,8 @@ double iteration_seconds(const Summary& matrix, const Target& target,
   const double latency = target.is_gpu() ? 8e-6 : 4e-6;
   const double streaming = streaming_seconds(matrix, target);
   if (preconditioner != Preconditioner::amg) return latency + streaming;
-  return (1 + 2 * multigrid_levels(matrix)) * latency + 4 * streaming;
+  // A GPU streams the finest level at its full rate, and keeps the others in its cache.
+  return (1 + 4 * multigrid_levels(matrix)) * latency + (target.is_gpu() ? 2.5 : 5) * streaming;
 }
 
 std::int64_t affordable_iterations(double seconds, const Summary& matrix, const Target& target,
@@ -52,10 +53,16 @@ std::int64_t affordable_iterations(double seconds, const Summary& matrix, const 
 }
 
 double multigrid_setup_seconds(const Summary& matrix, const Target& target, bool has_patterns) {
-  // Planning, and on a GPU the waits for the sizes of patterns.
-  const double each_level = (has_patterns ? 1e-4 : 1e-3) * (target.is_gpu() ? 2 : 1);
-  return each_level * multigrid_levels(matrix) +
-         (has_patterns ? 70 : 150) * streaming_seconds(matrix, target);
+  // Each level costs launches, and at first also plans and waits for the sizes of patterns.
+  struct Cost {
+    double seconds_a_level;
+    double streamings;
+  };
+  const Cost first = target.is_gpu() ? Cost{4.5e-3, 130} : Cost{1e-3, 250};
+  const Cost again = target.is_gpu() ? Cost{2e-4, 30} : Cost{1e-4, 60};
+  const Cost cost = has_patterns ? again : first;
+  return cost.seconds_a_level * multigrid_levels(matrix) +
+         cost.streamings * streaming_seconds(matrix, target);
 }
 
 double hopeful_factoring_seconds(const Summary& matrix, Rank rank, const Target& target) {

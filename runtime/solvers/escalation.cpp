@@ -8,9 +8,12 @@ Escalation::Escalation(const System& system, double columns)
     : system_(system),
       columns_(columns),
       note_(system, "preconditioners"),
-      experience_(note_.read().value_or(Experience{})),
-      stage_(experience_.jacobi > multigrid_in_jacobi_iterations(true) ? CgStage::multigrid
-                                                                       : CgStage::jacobi) {}
+      experience_(note_.read().value_or(Experience{})) {
+  // A narrow lead would take many solves to repay the first set-up.
+  constexpr double clear_lead = 1.25;
+  if (experience_.jacobi > clear_lead * multigrid_in_jacobi_iterations(true))
+    stage_ = CgStage::multigrid;
+}
 
 std::optional<std::int64_t> Escalation::break_even() const {
   if (stage_ != CgStage::jacobi || std::isinf(experience_.multigrid)) return std::nullopt;

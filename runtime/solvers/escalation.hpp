@@ -33,7 +33,7 @@ class Escalation {
   double columns_;
   Note<Experience> note_;
   Experience experience_;
-  CgStage stage_;
+  CgStage stage_ = CgStage::jacobi;
 };
 
 }  // namespace lazysparse::detail::solvers

@@ -22,7 +22,7 @@ Preconditioner named_preconditioner(const SolveOptions& options) {
 }
 
 /// `factoring` is the time that factors would take at best, or 0 if they would not fit. Multigrid
-/// may take somewhat longer at first, since it gains more than they do from a known pattern.
+/// may take longer at first, since it gains more than they do from a known pattern.
 bool may_multigrid_pay(const Shape& shape, const Summary& pattern, const Target& target,
                        double factoring) {
   const double seconds =
@@ -30,7 +30,7 @@ bool may_multigrid_pay(const Shape& shape, const Summary& pattern, const Target&
       typical_multigrid_iterations * iteration_seconds(pattern, target, Preconditioner::amg);
   return shape.rank == Rank::sparse && has_room_for_multigrid(shape, pattern, target) &&
          pattern.entries <= longest_rows_for_multigrid * static_cast<double>(shape.rows) &&
-         (factoring == 0 || seconds < 1.5 * factoring);
+         (factoring == 0 || seconds < 2 * factoring);
 }
 
 std::vector<Rung> stages_of_cg(const Rung& cg) {
