@@ -17,7 +17,7 @@ namespace lazysparse {
 enum class Method { automatic, triangular, cholesky, lu, cg, minres, bicgstab, qr, lsqr };
 
 /// `amg` is smoothed-aggregation multigrid.
-enum class Preconditioner { automatic, none, jacobi, amg };
+enum class Preconditioner { automatic, none, jacobi, amg, block_jacobi, chebyshev };
 
 /// What may be stated about a matrix. `triangular` is lower or upper.
 enum class Property { none, diagonal, triangular, symmetric, hermitian, positive_definite };
@@ -54,6 +54,8 @@ struct SolveOptions {
   bool check = true;
   /// It steers the choice of method, and is not trusted: a wrong statement costs only time.
   Property assume = Property::none;
+  /// For `block_jacobi`: how many consecutive unknowns form a block.
+  std::int64_t block_size = 1;
 };
 
 struct LstsqOptions {

@@ -175,6 +175,7 @@ class Controller {
     const std::int64_t allowed =
         options_.max_iterations.value_or(default_iterations(system_.size)) - before.iterations;
     IterativeMethod method{rung.method, rung.preconditioner, allowed, allowed};
+    method.block_size = options_.block_size;
     if (const auto iterations = break_even(rung)) {
       // If either deadline is missed, more than that many iterations are still to come at this
       // rate.

@@ -4,6 +4,7 @@
 
 #include "runtime/solvers/krylov.hpp"
 #include "runtime/solvers/multigrid/hierarchy.hpp"
+#include "runtime/solvers/preconditioners.hpp"
 #include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail::solvers {
@@ -20,6 +21,14 @@ struct Numbers {
   double reduction = 0.5;
   double singular_distance = 0;
 };
+
+/// Whether the method, or its preconditioner, is for matrices that are about definite.
+bool needs_one_sign(const IterativeMethod& method) {
+  const Preconditioner choice = method.preconditioner;
+  return method.method == Method::cg || choice == Preconditioner::amg ||
+         choice == Preconditioner::chebyshev ||
+         (method.method == Method::minres && choice == Preconditioner::block_jacobi);
+}
 
 /// Relative to `size`.
 Term jacobi_diagonal(Method method, const Term& diagonal, const Term& row_sizes, double size) {
@@ -52,6 +61,10 @@ KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Ter
     problem.matrix = method.hierarchy->finest.term(engine);
     problem.scale = 1;
     problem.preconditioner = [&](const Term& r) { return method.hierarchy->cycle(engine, r); };
+  } else if (method.preconditioner == Preconditioner::block_jacobi) {
+    problem.preconditioner = block_jacobi(problem, method.block_size);
+  } else if (method.preconditioner == Preconditioner::chebyshev) {
+    problem.preconditioner = chebyshev(problem, row_sizes / std::abs(numbers.size));
   }
   KrylovResult result = method.method == Method::cg       ? conjugate_gradients(problem)
                         : method.method == Method::minres ? minres(problem)
@@ -70,8 +83,7 @@ class IterativeCorrector final : public Corrector {
     IterativeMethod rest = method_;
     rest.most_iterations -= iterations_;
     reduction_ = reduction;
-    const bool by_diagonal = method_.method == Method::cg || method_.hierarchy != nullptr;
-    const double size = by_diagonal ? survey.extreme_diagonal() : survey.greatest_sum;
+    const double size = needs_one_sign(method_) ? survey.extreme_diagonal() : survey.greatest_sum;
     const KrylovResult result =
         build_iteration(system_.matrix, survey.diagonal.term(system_.engine), system_.row_sizes(),
                         residual, rest, {size, norm, reduction, zero_curvature()});
@@ -147,9 +159,7 @@ bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
 
 std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& method) {
   if (method.method != Method::bicgstab && !survey.hermitian) return Ending::not_hermitian;
-  const bool needs_sign =
-      method.method == Method::cg || method.preconditioner == Preconditioner::amg;
-  if (needs_sign && !survey.diagonal_has_one_sign()) return Ending::not_definite;
+  if (needs_one_sign(method) && !survey.diagonal_has_one_sign()) return Ending::not_definite;
   return std::nullopt;
 }
 
@@ -168,8 +178,8 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
                            goal.null_space.is_empty();
   // From a start, the iterations so far say little about how many a solve takes.
   const std::int64_t allowed = 2 * outcome.iterations + 200 + (start ? method.most_iterations : 0);
-  IterativeMethod probing{method.method, method.preconditioner, allowed, allowed};
-  probing.hierarchy = method.hierarchy;
+  IterativeMethod probing = method;
+  probing.most_iterations = probing.patience = probing.early_patience = allowed;
   if (needs_probe && is_inflated(system, goal, outcome, probing)) {
     return {Ending::singular, {}, outcome.iterations};
   }

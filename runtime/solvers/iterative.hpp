@@ -17,6 +17,7 @@ struct IterativeMethod {
   std::int64_t patience = 0;
   /// The same for a fifth of the digits.
   std::int64_t early_patience = std::numeric_limits<std::int64_t>::max();
+  std::int64_t block_size = 1;
   /// Of Preconditioner::amg.
   const Hierarchy* hierarchy = nullptr;
 };

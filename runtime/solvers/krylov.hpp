@@ -5,6 +5,8 @@
 
 namespace lazysparse::detail::solvers {
 
+using LinearMap = std::function<Term(const Term&)>;
+
 /// Scaled so that the right-hand side has length 1 and the matrix about that size, which
 /// keeps sums of squares in range.
 struct KrylovProblem {
@@ -16,7 +18,7 @@ struct KrylovProblem {
   /// The sizes of the rows, positive for a Hermitian method, or the scalar 1.
   Term diagonal;
   /// Definite for a Hermitian method. If empty, the preconditioner divides by `diagonal`.
-  std::function<Term(const Term&)> preconditioner;
+  LinearMap preconditioner;
   /// What is to become of the residual, both as it is and divided by `diagonal`.
   double reduction;
   double most_iterations;

@@ -62,10 +62,10 @@ std::vector<Rung> iterative_rungs(const Shape& shape, const Facts& facts,
     rungs = stages_of_cg(rungs.front());
   }
   if (options.assume != Property::positive_definite) {
-    // The cycle of an indefinite matrix is not definite, as MINRES needs it to be.
+    // MINRES needs a definite preconditioner, which for an indefinite matrix only these two are.
     rungs.push_back({Method::minres, When::indefinite, "for Hermitian values that are not definite",
                      false, lu_seconds,
-                     named == Preconditioner::amg ? Preconditioner::jacobi : named});
+                     named == Preconditioner::none ? named : Preconditioner::jacobi});
   }
   if (!facts.hermitian) {
     rungs.push_back({Method::bicgstab, When::not_hermitian, "for values that are not Hermitian",

@@ -27,6 +27,8 @@ inline constexpr auto preconditioner_words =
         {"none", Preconditioner::none},
         {"jacobi", Preconditioner::jacobi},
         {"amg", Preconditioner::amg},
+        {"block_jacobi", Preconditioner::block_jacobi},
+        {"chebyshev", Preconditioner::chebyshev},
     });
 
 template <class Words, class Choice>

@@ -15,6 +15,9 @@ namespace {
 constexpr double not_given = -1;
 
 enum Attribute { task_attribute, method_attribute, preconditioner_attribute, flags_attribute };
+/// The block size shares the attribute of the preconditioner, in the bits from here on.
+constexpr std::int64_t block_size_unit = 256;
+constexpr double largest_block = 1024;
 enum Flag {
   has_damping = 1,
   has_rank_tolerance = 2,
@@ -70,8 +73,18 @@ void check_numbers(const Request& request) {
   const double under_zero = -std::numeric_limits<double>::denorm_min();
   require("the tolerance", request.options.tolerance, 0, infinity, "positive and finite");
   require("max_iterations", request.options.max_iterations, under_zero, infinity, "0 or more");
+  require("block_size", request.options.block_size, 0, largest_block + 1, "from 1 to 1024");
   require("the damping", request.damping, under_zero, infinity, "finite, and 0 or more");
   require("the rank tolerance", request.rank_tolerance, under_zero, 1, "0 or more, and below 1");
+}
+
+void check_blocks(const Term& matrix, const SolveOptions& options) {
+  if (options.preconditioner != Preconditioner::block_jacobi ||
+      matrix.rows() % options.block_size == 0)
+    return;
+  throw ShapeError(
+      fmt::format("solve: the matrix has {} rows, which is no multiple of the block_size {}.",
+                  matrix.rows(), options.block_size));
 }
 
 bool serves(Method method, Task task) {
@@ -123,6 +136,7 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
   check_shapes(matrix, rhs, request.task);
   check_numbers(request);
   check_choices(request);
+  check_blocks(matrix, options);
   check_columns(options.initial_guess, "initial guess", rhs, false);
   check_columns(options.null_space, "null space", rhs, true);
   constexpr std::int64_t endless = std::int64_t{1} << 52;  // a double holds it exactly
@@ -132,7 +146,8 @@ Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
   Operation solve{Op::solve, {rhs.rank(), rhs.element(), matrix.cols(), rhs.cols()}};
   solve.attributes[task_attribute] = static_cast<std::int64_t>(request.task);
   solve.attributes[method_attribute] = static_cast<std::int64_t>(options.method);
-  solve.attributes[preconditioner_attribute] = static_cast<std::int64_t>(options.preconditioner);
+  solve.attributes[preconditioner_attribute] =
+      static_cast<std::int64_t>(options.preconditioner) + options.block_size * block_size_unit;
   solve.attributes[flags_attribute] =
       (request.damping > 0 ? has_damping : 0) | (request.rank_tolerance ? has_rank_tolerance : 0) |
       (options.initial_guess.term ? has_guess : 0) |
@@ -155,7 +170,8 @@ Request choices_of(const Operation& solve) {
   Request request{static_cast<Task>(attributes[task_attribute])};
   request.options.method = static_cast<Method>(attributes[method_attribute]);
   request.options.preconditioner =
-      static_cast<Preconditioner>(attributes[preconditioner_attribute]);
+      static_cast<Preconditioner>(attributes[preconditioner_attribute] % block_size_unit);
+  request.options.block_size = attributes[preconditioner_attribute] / block_size_unit;
   request.options.check = !has(solve, unchecked);
   request.options.assume = static_cast<Property>(attributes[flags_attribute] / property_unit);
   request.reports_failure = has(solve, reports_failure);

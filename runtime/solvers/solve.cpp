@@ -154,7 +154,10 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
     return outline;
   }
   const Term b = solvers::in_double(solvers::column_of(rhs, 0));
-  const Term x = solvers::outline_iteration(matrix, b, {first.method, first.preconditioner});
+  const Term x = solvers::outline_iteration(matrix, b,
+                                            {.method = first.method,
+                                             .preconditioner = first.preconditioner,
+                                             .block_size = request.options.block_size});
   const Term residual =
       solvers::entrywise(Function::subtract, b, solvers::apply_by_parts(matrix, x));
   outline.first_attempt = {x, solvers::length(residual)};

@@ -67,6 +67,7 @@ constexpr auto solve_setters = std::to_array<Setter<SolveOptions>>({
             {"positive_definite", Property::positive_definite}});
        options.assume = choose(word, word.place, "property", words);
      }},
+    {"block_size", [](SolveOptions& options, const Syntax&, const Call& setting) { options.block_size = setting.whole(0); }},
     {"check",
      [](SolveOptions& options, const Syntax& word, const Call&) {
        constexpr auto words =

@@ -29,27 +29,9 @@ Triplets anisotropic(Index side, double along_rows, double across_rows) {
                    [&](Index from, Index to) { return to == from + 1 ? along_rows : across_rows; });
 }
 
-/// Positive definite, and for a complex T not real.
-template <class T>
-Triplets twisted_poisson(Index side) {
-  Triplets a = dirichlet_poisson(side);
-  const Complex twist(0, is_complex<T> ? 1.0 / 64 : 0);
-  for (Index node = 0; node < a.rows; ++node) {
-    if (node % side == 0) continue;
-    add_entry(a, node, node - 1, twist);
-    add_entry(a, node - 1, node, -twist);
-  }
-  return a;
-}
-
-/// Solves for a load in the range of `a`, and checks the residual.
 template <class T = double>
-SolveReport checked_solve(const Triplets& a, const SolveOptions& options = cg_with_amg) {
-  const Reference b = a * whole_numbers<T>(a.rows);
-  const auto [x, report] = try_solve(to_sparse<T>(a), to_vector<T>(b), options);
-  CHECK(report.converged);
-  CHECK(relative_residual(a, fetch(x), b) <= default_tolerance<T>);
-  return report;
+SolveReport solve_by_amg(const Triplets& a) {
+  return checked_solve<T>(a, cg_with_amg);
 }
 
 bool is_deterministic_mode() {
@@ -62,17 +44,17 @@ TEST_CASE_TEMPLATE("multigrid preconditions CG, for definite and singular matric
   for (const Triplets& a :
        {twisted_poisson<T>(large_side), scaled(dirichlet_poisson(large_side), -1),
         neumann_poisson(large_side)}) {
-    const SolveReport report = checked_solve<T>(a);
+    const SolveReport report = solve_by_amg<T>(a);
     CHECK(preconditioners_of(report) == "amg");
     CHECK(report.iterations <= 30);
   }
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "multigrid preconditions MINRES and BiCGStab") {
-  CHECK(checked_solve(dirichlet_poisson(large_side), {Method::minres, Preconditioner::amg})
+  CHECK(checked_solve<double>(dirichlet_poisson(large_side), {Method::minres, Preconditioner::amg})
             .iterations <= 30);
   const Triplets flow = convection_diffusion(large_side, 0.125);
-  const SolveReport report = checked_solve(flow, {.preconditioner = Preconditioner::amg});
+  const SolveReport report = checked_solve<double>(flow, {.preconditioner = Preconditioner::amg});
   CHECK(methods_of(report) == "bicgstab");
   CHECK(report.iterations <= 30);
 }
@@ -88,7 +70,7 @@ TEST_CASE_FIXTURE(InFreshContext, "multigrid takes few iterations whatever the s
     CHECK(report.iterations <= 25);
   }
   for (const double scale : {0x1p-400, 0x1p400}) {
-    CHECK(checked_solve(scaled(dirichlet_poisson(large_side), scale)).iterations <= 30);
+    CHECK(solve_by_amg(scaled(dirichlet_poisson(large_side), scale)).iterations <= 30);
   }
 }
 
@@ -104,7 +86,7 @@ TEST_CASE("multigrid follows jumps, anisotropy and penalised rows") {
                              });
   for (const Triplets& a : {jumps, penalised, anisotropic(large_side, 1, 1.0 / 1024)}) {
     const InFreshContext context;
-    CHECK(checked_solve(a).iterations <= 35);
+    CHECK(solve_by_amg(a).iterations <= 35);
   }
 }
 
@@ -122,11 +104,11 @@ TEST_CASE_FIXTURE(InFreshContext, "multigrid takes a graph with hubs, islands an
     if (node % 3 == 0) join(node, 0);
   }
   for (Index node = connected; node < a.rows; node += 3) join(node, node + 1);
-  CHECK(checked_solve(a).iterations <= 35);
+  CHECK(solve_by_amg(a).iterations <= 35);
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "multigrid only smooths a dominant diagonal") {
-  CHECK(checked_solve(diffusion(large_side, 64, [](Index, Index) { return 1; })).iterations <= 10);
+  CHECK(solve_by_amg(diffusion(large_side, 64, [](Index, Index) { return 1; })).iterations <= 10);
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "multigrid refuses what has no solution, or does not suit it") {
@@ -173,8 +155,8 @@ TEST_CASE_FIXTURE(InFreshContext,
   if (!is_deterministic_mode()) CHECK(counts.symbolic_runs == 0);
 
   const Triplets turned = anisotropic(large_side, 1.0 / 1024, 1);
-  CHECK(checked_solve(turned).iterations <= 100);
-  CHECK(checked_solve(scaled(turned, 2)).iterations <= 35);
+  CHECK(solve_by_amg(turned).iterations <= 100);
+  CHECK(solve_by_amg(scaled(turned, 2)).iterations <= 35);
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow, and remembers") {

@@ -34,6 +34,29 @@ Triplets convection_diffusion(Index side, Complex flow);
 double relative_residual(const Triplets& a, const Reference& x, const Reference& b);
 double norm_of(const Reference& a);
 
+/// Positive definite, and for a complex T not real.
+template <class T>
+Triplets twisted_poisson(Index side) {
+  Triplets a = dirichlet_poisson(side);
+  const Complex twist(0, is_complex<T> ? 1.0 / 64 : 0);
+  for (Index node = 0; node < a.rows; ++node) {
+    if (node % side == 0) continue;
+    add_entry(a, node, node - 1, twist);
+    add_entry(a, node - 1, node, -twist);
+  }
+  return a;
+}
+
+/// Solves for a load in the range of `a`, and checks the residual.
+template <class T>
+SolveReport checked_solve(const Triplets& a, const SolveOptions& options) {
+  const Reference b = a * whole_numbers<T>(a.rows);
+  const auto [x, report] = try_solve(to_sparse<T>(a), to_vector<T>(b), options);
+  CHECK(report.converged);
+  CHECK(relative_residual(a, fetch(x), b) <= default_tolerance<T>);
+  return report;
+}
+
 /// Such as "cg cholesky".
 std::string methods_of(const SolveReport& report);
 /// Such as "jacobi amg".

@@ -1,0 +1,58 @@
+// Block Jacobi and Chebyshev, each against Jacobi.
+#include "tests/conformance/systems.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+constexpr Index modest_side = 20;
+
+/// Ties each unknown tightly to its partner in a block of two.
+Triplets with_tied_pairs(Triplets a) {
+  for (Index row = 0; row < a.rows; ++row) {
+    add_entry(a, row, row, 64);
+    add_entry(a, row, row ^ 1, 64);
+  }
+  return a;
+}
+
+SolveOptions in_pairs(Method method) {
+  return {.method = method, .preconditioner = Preconditioner::block_jacobi, .block_size = 2};
+}
+
+template <class T>
+void check_halves_iterations(const Triplets& a, const SolveOptions& options) {
+  CAPTURE(options.method);
+  CAPTURE(options.preconditioner);
+  const SolveReport report = checked_solve<T>(a, options);
+  CHECK(report.attempts.back().preconditioner == options.preconditioner);
+  CHECK(2 * report.iterations <=
+        checked_solve<T>(a, {options.method, Preconditioner::jacobi}).iterations);
+}
+
+TEST_CASE_TEMPLATE("block Jacobi and Chebyshev speed up CG", T, ALL_TYPES) {
+  const Triplets a = twisted_poisson<T>(modest_side);
+  check_halves_iterations<T>(with_tied_pairs(a), in_pairs(Method::cg));
+  check_halves_iterations<T>(scaled(a, -1), {Method::cg, Preconditioner::chebyshev});
+}
+
+TEST_CASE("block Jacobi and Chebyshev speed up MINRES and BiCGStab") {
+  const Triplets flow = convection_diffusion(modest_side, 0.125);
+  check_halves_iterations<double>(with_tied_pairs(flow), in_pairs(Method::bicgstab));
+  check_halves_iterations<double>(dirichlet_poisson(modest_side),
+                                  {Method::minres, Preconditioner::chebyshev});
+}
+
+TEST_CASE("block Jacobi refuses blocks that do not fit or are singular") {
+  const auto A =
+      to_sparse<double>(sparse_rows({{1, 1, 1, 0}, {1, 1, 0, 1}, {1, 0, 3, 0}, {0, 1, 0, 2}}));
+  const Vector<double> b{1, 2, 3, 4};
+  SolveOptions options = in_pairs(Method::bicgstab);
+  CHECK_ERROR(SolveError, "broke down block_jacobi", eval(solve(A, b, options)));
+  options.block_size = 3;
+  CHECK_ERROR(ShapeError, "4 block_size 3", solve(A, b, options));
+  options.block_size = 0;
+  CHECK_ERROR(InputError, "block_size 0", solve(A, b, options));
+}
+
+}  // namespace
+}  // namespace lazysparse::test
