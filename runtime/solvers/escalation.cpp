@@ -29,11 +29,10 @@ void Escalation::learn(const Outcome& outcome) {
   } else if (ending == Ending::too_slow && break_even()) {
     experience_.jacobi = given_up;
     stage_ = CgStage::multigrid;
-  } else if (stage_ == CgStage::multigrid) {
-    const bool is_unfit = ending == Ending::no_hierarchy || ending == Ending::breakdown;
-    if (is_unfit) experience_.multigrid = given_up;
-    // Multigrid magnifies the part of a load along a null vector, even one within the tolerance.
-    if (is_unfit || ending == Ending::singular) stage_ = CgStage::jacobi_again;
+  } else if (stage_ == CgStage::multigrid &&
+             (ending == Ending::no_hierarchy || ending == Ending::breakdown)) {
+    experience_.multigrid = given_up;
+    stage_ = CgStage::jacobi_again;
   }
   note_.write(experience_);
 }

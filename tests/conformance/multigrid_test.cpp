@@ -126,6 +126,17 @@ TEST_CASE_FIXTURE(InFreshContext, "multigrid refuses what has no solution, or do
   CHECK_ERROR(InputError, "lu preconditioner", solve(A, b, {Method::lu, Preconditioner::amg}));
 }
 
+TEST_CASE_FIXTURE(InFreshContext,
+                  "multigrid takes a load that is off the range within the tolerance") {
+  const Triplets a = neumann_poisson(large_side);
+  const Vector<double> b = to_vector<double>(a * whole_numbers<double>(a.rows)) +
+                           Vector<double>::constant(a.rows, 1e-11);
+  const auto [x, report] = try_solve(to_sparse<double>(a), b, cg_with_amg);
+  CHECK(report.converged);
+  CHECK(report.iterations <= 30);
+  CHECK(norm(x).value() <= 1.01 * norm_of(whole_numbers<double>(a.rows)));
+}
+
 TEST_CASE("multigrid declines an operator that is too large to form") {
   const ContextScope scope(fresh_context(16 << 20));
   constexpr Index size = 3000;

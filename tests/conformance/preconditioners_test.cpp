@@ -6,11 +6,12 @@ namespace {
 
 constexpr Index modest_side = 20;
 
-/// Ties each unknown tightly to its partner in a block of two.
+/// Ties each unknown to its partner in a block of two, with strengths that vary between blocks.
 Triplets with_tied_pairs(Triplets a) {
   for (Index row = 0; row < a.rows; ++row) {
-    add_entry(a, row, row, 64);
-    add_entry(a, row, row ^ 1, 64);
+    const auto tie = static_cast<double>(4 << (row / 2 % 5));
+    add_entry(a, row, row, tie);
+    add_entry(a, row, row ^ 1, tie);
   }
   return a;
 }

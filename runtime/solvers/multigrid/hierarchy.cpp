@@ -16,8 +16,7 @@ constexpr std::int64_t most_complexity = 5;
 /// A level before it is coarsened.
 struct Operator {
   Term matrix;
-  /// For each row, well above what rounding has left in it. Where a null vector shrinks to one
-  /// unknown the row holds nothing else, and this keeps its inverse modest and positive.
+  /// For each row, well above what rounding has left in it.
   Term noise;
 };
 
@@ -25,9 +24,29 @@ Term diagonal_matrix(const Term& entries, const Term& like) {
   return untyped::diag(untyped::cast(entries, like.element()));
 }
 
+// Both inverses below take an eigenvalue x to x^2 / (x + noise)^3. That is 1 / x above the noise,
+// and next to nothing for a null vector: CG stalls once the magnified part of a load along one
+// outweighs the rest.
+
+/// Keeps them definite all the same.
+Term least_inverse(const Term& noise) { return 16 * double_epsilon / noise; }
+
 /// Dividing by the sums of magnitudes bounds the eigenvalues by 1, with no estimate to wait for.
 Term jacobi_weights(const Term& matrix, const Term& noise) {
-  return 1.0 / (untyped::row_sums(magnitude(matrix)) + noise);
+  const Term sums = untyped::row_sums(magnitude(matrix));
+  const Term inverse = 1.0 / (sums + noise);
+  const Term filter = sums * inverse;
+  return inverse * filter * filter + least_inverse(noise);
+}
+
+Term whole_inverse(const Operator& level) {
+  const Term& A = level.matrix;
+  const Term noise = diagonal_matrix(level.noise, A);
+  const Term X = untyped::inverse_blocks(A + noise, A.rows());
+  // X stores every entry, so under its mask nothing is lost and no pattern is made.
+  const auto full = [&](const Term& matrix) { return untyped::masked(matrix, X); };
+  const Term filter = full(untyped::identity(A.element(), A.rows())) - noise * X;
+  return full(full(X * filter) * filter) + full(diagonal_matrix(least_inverse(level.noise), A));
 }
 
 /// One Jacobi sweep over the tentative prolongator. Weak entries move to the diagonal, which keeps
@@ -69,9 +88,9 @@ Operator descend(const Operator& fine, const Coarsening& coarsening, std::vector
 
 Operator finest_operator(const System& system) {
   const double size = system.survey->extreme_diagonal();
-  const double rounding = std::max(1e-10, 8 * epsilon_of(system.written.element()));
+  const double noise = std::max(1e-11, 8 * epsilon_of(system.written.element()));
   Operator finest{as_sparse(system.matrix) * (1 / size),
-                  system.row_sizes() * (rounding / std::abs(size))};
+                  system.row_sizes() * (noise / std::abs(size))};
   untyped::evaluate({finest.matrix, finest.noise});
   return finest;
 }
@@ -91,9 +110,7 @@ std::shared_ptr<const Hierarchy> build_hierarchy(const System& system, bool afre
     const Term A = level.matrix;
     room -= entries_in(A);
     if (room < 0 || value_of(A).pattern->is_wide()) return nullptr;
-    if (A.rows() <= coarsest_size) {
-      return finish(untyped::inverse_blocks(A + diagonal_matrix(level.noise, A), A.rows()));
-    }
+    if (A.rows() <= coarsest_size) return finish(whole_inverse(level));
     const Coarsening coarsening = coarsening_for(system.engine, A, afresh);
     has_old_aggregates |= coarsening.is_old;
     if (coarsening.tentative.cols() == 0) {
