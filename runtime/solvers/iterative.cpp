@@ -128,6 +128,27 @@ class IterativeCorrector final : public Corrector {
   std::optional<Term> progress_;
 };
 
+/// Of many solutions, CG finds the shortest with each unknown weighted by its diagonal entry, so an
+/// unknown whose entry is tiny beside the rest of its row may grow huge. If x lies mostly there, it
+/// is solved for again from a start without that part, which only a regular matrix restores.
+bool is_inflated_by_weights(const System& system, const Goal& goal, const Outcome& outcome,
+                            const IterativeMethod& probing) {
+  const Survey& survey = *system.survey;
+  const double fair_share = survey.greatest_share / 100;
+  if (probing.preconditioner == Preconditioner::none || survey.least_share >= fair_share)
+    return false;
+  const Term x = in_double(outcome.best->x);
+  const Term weights =
+      magnitude(survey.diagonal.term(system.engine)) / system.row_sizes() / fair_share;
+  const Term start = x * where(weights < 1.0, weights, 1.0);
+  if (read_scalars({length(start) / length(x)}, {start}).front() > 0.1) return false;
+
+  IterativeCorrector corrector(system, probing);
+  const Outcome again = refine(system, goal, corrector, check(system, goal, start));
+  return !is_success(again.ending) ||
+         !(read_scalars({length(in_double(again.best->x) - x) / length(x)}).front() < 0.01);
+}
+
 /// CG notices a null vector as it goes; the others may pile one up in x. So a large x is put to one
 /// step of inverse iteration, which blows up or fails if x is mostly such a vector.
 bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
@@ -173,14 +194,14 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
       outcome.ending == Ending::singular || outcome.ending == Ending::inconsistent;
   if (met_null_vector && outcome.best && outcome.best->error() > 1) outcome.best.reset();
 
-  const bool needs_probe = method.method != Method::cg && goal.is_binding &&
-                           is_success(outcome.ending) && outcome.iterations > 0 &&
-                           goal.null_space.is_empty();
+  const bool needs_probe = goal.is_binding && is_success(outcome.ending) &&
+                           outcome.iterations > 0 && goal.null_space.is_empty();
   // From a start, the iterations so far say little about how many a solve takes.
   const std::int64_t allowed = 2 * outcome.iterations + 200 + (start ? method.most_iterations : 0);
   IterativeMethod probing = method;
   probing.most_iterations = probing.patience = probing.early_patience = allowed;
-  if (needs_probe && is_inflated(system, goal, outcome, probing)) {
+  const auto probe = method.method == Method::cg ? is_inflated_by_weights : is_inflated;
+  if (needs_probe && probe(system, goal, outcome, probing)) {
     return {Ending::singular, {}, outcome.iterations};
   }
   return outcome;

@@ -44,8 +44,10 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   const Term entries = untyped::diagonal(system.matrix);
   const Term diagonal = real_part(entries);
 
-  Terms questions{greatest(sums), least_positive(sums), least(diagonal), greatest(diagonal),
-                  least(magnitude(entries))};
+  const Term shares = where(sums > 0.0, magnitude(entries) / sums, 0.0);
+  Terms questions{greatest(sums),     least_positive(sums),      least(diagonal),
+                  greatest(diagonal), least(magnitude(entries)), least_positive(shares),
+                  greatest(shares)};
   if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
   const std::vector<double> answers = read_scalars(questions, {sums, entries});
   require_finite(answers[0], "solve", "matrix");
@@ -58,9 +60,11 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   survey->least_diagonal = answers[2];
   survey->greatest_diagonal = answers[3];
   survey->diagonal_has_zero = answers[4] == 0;
+  survey->least_share = answers[5];
+  survey->greatest_share = answers[6];
   const double rounding =
       4 * epsilon_of(system.data_element) * std::sqrt(static_cast<double>(system.size));
-  survey->hermitian = system.facts.hermitian || answers[5] <= rounding;
+  survey->hermitian = system.facts.hermitian || answers[7] <= rounding;
   survey->triangular = has_triangular_values(system, *survey);
   return survey;
 }

@@ -45,6 +45,9 @@ struct Survey final : Datum {
   double least_diagonal = 0;
   double greatest_diagonal = 0;
   bool diagonal_has_zero = false;
+  /// Of the share that a diagonal entry has in its row's sum, over the rows that are not empty.
+  double least_share = 1;
+  double greatest_share = 1;
   /// Up to rounding. It steers the choice of method, and is not trusted for the answer.
   bool hermitian = false;
   /// The values of a stored matrix fill one triangle at most, whatever its pattern.

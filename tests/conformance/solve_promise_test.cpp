@@ -198,5 +198,22 @@ TEST_CASE("running an operator does not change a solve that was written with it"
   CHECK_MATCHES(x, column({1, -1}), 1e-9);
 }
 
+TEST_CASE("a tiny column does not inflate a solution, but may well have a large unknown") {
+  constexpr Index rest = 3000;
+  const auto with_identity = [&](const Sparse<double>& corner) {
+    return eval(block({{corner, Sparse<double>::zeros(corner.rows(), rest)},
+                       {Sparse<double>::zeros(rest, corner.cols()), identity<double>(rest)}}));
+  };
+  const auto singular = with_identity(Sparse<double>::from_coo(1, 2, {0, 0}, {0, 1}, {1, 1e-9}));
+  const Vector<double> x = solve(transpose(singular) * singular, col_sums(singular));
+  CHECK(norm_inf(x).value() < 2);
+
+  const auto regular =
+      with_identity(Sparse<double>::from_coo(2, 2, {0, 0, 1}, {0, 1, 1}, {1, 1e-9, 2e-9}));
+  const auto [y, report] = try_solve(transpose(regular) * regular, col_sums(regular));
+  CHECK(methods_of(report) == "cg");
+  CHECK_MATCHES(slice(y, {0, 2}), column({0.5, 5e8}), 1e-9);
+}
+
 }  // namespace
 }  // namespace lazysparse::test
