@@ -88,7 +88,8 @@ void solve_again(benchmark::State& state, const Problem& problem) {
     A.host = gradient(problem.grid, problem.anchor, ++seed);
     A.device.set_values(A.host.values);
   };
-  measure_solves(state, A, renew, 3, target_label(problem.again_ms, "ms"));
+  // A solve that turns to multigrid on its second run has its final plans by its sixth.
+  measure_solves(state, A, renew, 6, target_label(problem.again_ms, "ms"));
 }
 
 }  // namespace

@@ -82,6 +82,9 @@ set(on_simulated_device planner_tests --test-suite-exclude=data,planner
 lazysparse_add_device_test(conformance_tests.simulated simulated COMMAND ${on_simulated_device})
 lazysparse_add_device_test(conformance_tests.vendor_only.simulated simulated
   COMMAND ${on_simulated_device} ENVIRONMENT LAZYSPARSE_TEST_MODE=vendor_only)
+lazysparse_add_device_test(conformance_tests.deterministic.simulated simulated
+  COMMAND planner_tests --source-file=*memory_test*,*stages_test*,*replay_test*
+  ENVIRONMENT LAZYSPARSE_TEST_MODE=deterministic)
 lazysparse_add_device_test(conformance_tests.unoptimised.simulated simulated
   COMMAND planner_tests --source-file=*random_formulas_test*,*algebra_test*,*structure_test*
   ENVIRONMENT LAZYSPARSE_TEST_MODE=unoptimised)

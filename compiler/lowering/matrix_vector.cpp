@@ -54,7 +54,9 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   x = emit.stored(x, {summary.cols});
   const int matrix_region = std::max(values.region, emit.slot(matrix.pattern).region);
   const double bytes = summary.entries * as_double(size_of(values.element) + size_of(Element::i32));
-  const bool has_room = !target.lean && 2 * bytes <= as_double(target.memory_bytes);
+  // Deterministic mode cannot fall back on a lean plan, so it leaves a wider margin.
+  const double copies = target.deterministic ? 8 : 2;
+  const bool has_room = !target.lean && copies * bytes <= as_double(target.memory_bytes);
   const bool reused =
       has_room && (vector.region > matrix_region || (target.repeated && values.steady));
   const bool narrow =

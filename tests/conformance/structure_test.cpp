@@ -51,6 +51,7 @@ TEST_CASE_TEMPLATE("between sparse, dense and stored values", T, ALL_TYPES) {
   CHECK_FORMULA(masked(o.a * o.q, o.b));
   CHECK_FORMULA(masked(adjoint(o.d) * o.e, o.q));
   CHECK_FORMULA(masked(o.d, o.a));
+  CHECK_FORMULA(masked(o.s * (o.d * o.q) - o.a, o.b));
 }
 
 TEST_CASE("sparse(D) finds the pattern of the present values") {
@@ -116,6 +117,17 @@ TEST_CASE_TEMPLATE("inverse_blocks inverts the diagonal blocks, with pivoting", 
   const auto reciprocals = inverse_blocks(diag(Vector<T>{4, 0}), 1).to_csr().values;
   CHECK(reciprocals.at(0) == T(0.25));
   CHECK(std::isnan(std::real(reciprocals.at(1))));
+}
+
+TEST_CASE_TEMPLATE("a column of a sum or product is that of its value", T, ALL_TYPES) {
+  Generator random(8, is_complex<T>);
+  const Reference a = random.sparse(5, 4);
+  const Reference d = random.dense(5, 4);
+  const Complex s = random.entry();
+  const auto formula = [](const auto& A, const auto& D, const auto& scalar) {
+    return col(scalar * (adjoint(A) * A) - transpose(D) * A, 2);
+  };
+  CHECK_MATCHES(formula(to_sparse<T>(a), to_dense<T>(d), narrow<T>(s)), formula(a, d, s));
 }
 
 }  // namespace

@@ -12,10 +12,11 @@ Context fresh_context(std::optional<std::int64_t> memory_limit) {
   detail::Target target;
   target.memory_bytes = memory_limit.value_or(target.memory_bytes);
   target.vendor_only = mode == "vendor_only";
+  target.deterministic = mode == "deterministic";
   target.rewrite = mode != "unoptimised";
-  if (!mode.empty() && !target.vendor_only && target.rewrite) {
+  if (!mode.empty() && !target.vendor_only && !target.deterministic && target.rewrite) {
     throw std::invalid_argument("LAZYSPARSE_TEST_MODE is '" + mode +
-                                "', not vendor_only or unoptimised.");
+                                "', not vendor_only, deterministic or unoptimised.");
   }
   static unsigned contexts = 0;
   return simulated_context(target, ++contexts);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/solvers/costs.hpp"
+#include "runtime/solvers/factors.hpp"
 #include "runtime/solvers/least_squares/problem.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/system.hpp"
@@ -123,7 +124,13 @@ std::vector<Rung> least_squares_ladder(const Shape& shape, const Facts& facts,
   const std::int64_t rows = shape.rows + (request.damping > 0 ? shape.cols : 0);
   const double qr_work = static_cast<double>(rows) * static_cast<double>(shape.cols) *
                          static_cast<double>(std::min(rows, shape.cols));
-  if (qr_work <= cheap_qr) return only(Method::qr, "dense, as the problem is small");
+  const Rung last_resort{Method::qr, When::always, "dense, on the host, for any rank and weights"};
+  if (!target.is_gpu()) {
+    if (qr_work <= cheap_qr) return only(Method::qr, "dense, as the problem is small");
+  } else if (rows + shape.cols <= largest_dense_size(target)) {
+    return {{Method::lu, When::always, "of the augmented system, with cusolverDn, for full rank"},
+            last_resort};
+  }
 
   std::vector<Rung> ladder;
   if (shape.rank == Rank::sparse) {
@@ -135,9 +142,7 @@ std::vector<Rung> least_squares_ladder(const Shape& shape, const Facts& facts,
               {Method::lu, When::always, "of the augmented system, for a matrix of full rank"}};
   }
   ladder.push_back({Method::lsqr, When::always, "to its limit, for a matrix of any rank"});
-  if (qr_work <= bearable_qr) {
-    ladder.push_back({Method::qr, When::always, "dense, for any rank and any weights"});
-  }
+  if (qr_work <= bearable_qr) ladder.push_back(last_resort);
   return ladder;
 }
 
