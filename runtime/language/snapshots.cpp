@@ -15,6 +15,14 @@ bool is_same_formula(const Graph& a, const Graph& b) {
   });
 }
 
+/// Counts, offsets and options too, so both must be for the same shapes.
+bool is_same_graph(const Graph& a, const Graph& b) {
+  return a.outputs == b.outputs &&
+         std::ranges::equal(a.nodes, b.nodes, [](const GraphNode& x, const GraphNode& y) {
+           return static_cast<const Operation&>(x) == y && x.inputs == y.inputs;
+         });
+}
+
 bool is_same_value(const Value& a, const Value& b) {
   Digest first;
   Digest second;
@@ -46,11 +54,10 @@ void restore_snapshots(Flattened& later, const TraceResult& first, const UserFun
   // Such a trace needs its examples, which are not kept.
   if (first.depends_on_patterns) return;
   const Flattened then = flatten(first.outputs);
-  if (std::ranges::all_of(then.leaves, &Node::is_placeholder)) return;
 
   const std::uint64_t began = Datum::next_id();
   const Flattened now = flatten(trace_function(function, first.placeholders).outputs);
-  if (!is_same_formula(then.graph, now.graph)) refuse_changed_captures();
+  if (!is_same_graph(then.graph, now.graph)) refuse_changed_captures();
   for (std::size_t k = 0; k < now.values.size(); ++k) {
     const Value& value = now.values[k];
     const bool is_made_by_function = value.values && value.values->id() >= began;

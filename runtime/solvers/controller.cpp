@@ -29,8 +29,9 @@ class Controller {
         options_(request.options),
         ladder_(ladder_for(shape_of(matrix), system_.facts, request, engine.target)) {
     if (options_.null_space.term) null_space_ = NullSpace(system_, *options_.null_space.term);
-    if (may_use_history() && factors_worked().read()) {
+    if (may_use_history() && factors_worked().read().value_or(false)) {
       std::erase_if(ladder_, [](const Rung& rung) { return is_iterative(rung.method); });
+      follows_history_ = true;
     }
     if (first_likely(ladder_).stage) escalation_.emplace(system_, columns_);
   }
@@ -40,11 +41,12 @@ class Controller {
     if (goal.norms.plain == 0) return zero();
     const std::optional<Candidate> guess = guess_for(goal, column);
     Outcome staged{.best = guess};
-    const Outcome outcome = climb([&](const Rung& rung) {
+    Outcome outcome = climb([&](const Rung& rung) {
       if (rung.stage) return iterate_at_stage(rung, goal, staged);
       return is_iterative(rung.method) ? iterate(rung, goal, {.best = guess})
                                        : use_factors(rung, goal);
     });
+    if (auto resumed = resume_slow_iteration(outcome.ending, goal)) outcome = std::move(*resumed);
     record_.add_column(outcome.ending, outcome.best ? outcome.best->relative.plain : 1);
     return outcome.best ? outcome.best->x : zero();
   }
@@ -61,6 +63,12 @@ class Controller {
   }
 
   [[nodiscard]] const Record& record() const { return record_; }
+
+  /// Whether the pattern's history kept the iterations from being tried. It then no longer will.
+  bool forget_history() {
+    if (follows_history_) factors_worked().write(false);
+    return follows_history_;
+  }
 
  private:
   [[nodiscard]] Element element() const { return system_.written.element(); }
@@ -97,6 +105,7 @@ class Controller {
       has_regular_factors |= !is_iterative(rung.method) && outcome.ending == Ending::stalled;
       record_.add_attempt(rung, outcome.ending, outcome.iterations);
       iterated |= outcome.iterations > 0;
+      if (outcome.ending == Ending::too_slow) slow_rung_ = &rung;
       is_indefinite_ |= rung.method == Method::cg && outcome.ending == Ending::not_definite;
       if (is_success(outcome.ending)) {
         if (!rung.regularised) first_rung_ = k;
@@ -114,10 +123,32 @@ class Controller {
     return so_far;
   }
 
+  /// In single precision, factors call a matrix singular long before an iteration has to give up.
+  /// So one that was stopped only for its time gets more, and counts if it then succeeds.
+  std::optional<Outcome> resume_slow_iteration(Ending verdict, const Goal& goal) {
+    const Rung* rung = std::exchange(slow_rung_, nullptr);
+    if (rung == nullptr || !is_single(system_.data_element) || is_success(verdict) ||
+        verdict == Ending::tolerance_out_of_reach) {
+      return std::nullopt;
+    }
+    constexpr double more_time = 20;
+    Outcome outcome = iterate_for(more_time * rung->seconds, *rung, goal, {});
+    if (!is_success(outcome.ending)) return std::nullopt;
+    Rung resumed = *rung;
+    resumed.reason = "with more time, since the factors found no solution";
+    record_.add_attempt(resumed, outcome.ending, outcome.iterations);
+    return outcome;
+  }
+
+  [[nodiscard]] bool is_cheap_to_confirm(const Rung& rung) const {
+    if (rung.seconds == 0 || rung.seconds >= confirming_seconds) return false;
+    return system_.matrix.rank() == Rank::dense ||
+           factoring_seconds(cholesky_fill(system_.engine, system_.matrix)) < confirming_seconds;
+  }
+
   [[nodiscard]] bool is_conclusive(const Rung& rung, Ending ending) const {
     if (!is_iterative(rung.method)) return is_final(ending) || ending == Ending::too_large;
-    const bool is_cheap_to_confirm = rung.seconds > 0 && rung.seconds < confirming_seconds;
-    return is_final(ending) && !(ending == Ending::inconsistent && is_cheap_to_confirm);
+    return is_final(ending) && !(ending == Ending::inconsistent && is_cheap_to_confirm(rung));
   }
 
   /// A shift may be all that kept it from the tolerance, which proves no inconsistency.
@@ -228,6 +259,8 @@ class Controller {
   std::optional<Escalation> escalation_;
   NullSpace null_space_;
   bool is_indefinite_ = false;
+  bool follows_history_ = false;
+  const Rung* slow_rung_ = nullptr;
   Record record_;
 };
 
@@ -240,7 +273,11 @@ Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const R
                      : for_each_column(rhs, [&](const Term& b, std::int64_t j) {
                          return controller.solve_column(b, j);
                        });
-  return controller.record().answer(x);
+  Answer answer = controller.record().answer(x);
+  if (!is_success(answer.ending) && controller.forget_history()) {
+    return solve_square(engine, matrix, rhs, request);
+  }
+  return answer;
 }
 
 }  // namespace lazysparse::detail::solvers

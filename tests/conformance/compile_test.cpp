@@ -40,7 +40,7 @@ TEST_CASE("a compiled function is traced once for each shape, whatever the patte
     CHECK_MATCHES(function(to_sparse<double>(a), 2),
                   transpose(a) * a + diag(tabulate(cols, [](Index /*i*/) { return 2.0; })));
   }
-  CHECK(traces == 3);
+  CHECK(traces == 3 + 2);  // each later shape also has the captures checked
 }
 
 TEST_CASE("what the examples happen to be is not built into the function") {
@@ -165,6 +165,15 @@ TEST_CASE("captures are snapshots for a new shape too, or the call is refused") 
   CHECK_MATCHES(function(V{1, 2, 3}), column({33, 35, 37}));
   CHECK_ERROR(InputError, "captured changed", mean(V{1, 2, 3}));
   CHECK_MATCHES(mean(V{1, 2}), column({1, 2}));
+}
+
+TEST_CASE("a captured count that has changed does not reach a new shape") {
+  Index count = 2;
+  const auto function =
+      compile([&](auto x) { return repeat(count, x, [](auto y) { return y + y; }); }, V{1});
+  count = 5;
+  CHECK_ERROR(InputError, "captured changed", function(V{1, 2}));
+  CHECK_MATCHES(function(V{1}), column({4}));
 }
 
 TEST_CASE("a new shape may choose another capture") {

@@ -188,5 +188,29 @@ TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow,
   CHECK(preconditioners_of(solve_shifted(0.005)) == expected);
 }
 
+TEST_CASE_FIXTURE(InFreshContext, "single precision does not refuse what multigrid can solve") {
+  constexpr Index side = 150;
+  const auto is_in_island = [](Index node) {
+    return node % side / 10 % 2 == 1 && node / side / 10 % 2 == 1;
+  };
+  const auto with_islands = [&](double weight, double shift) {
+    Triplets a = diffusion(side, shift, [&](Index from, Index to) {
+      return is_in_island(from) && is_in_island(to) ? weight : 1.0;
+    });
+    for (Index node = 0; node < side; ++node) add_entry(a, node, node, 1);
+    return to_sparse<float>(a);
+  };
+  const auto b = Vector<float>::constant(side * side, 1);
+  const auto check = [&](const Sparse<float>& A) {
+    const Vector<double> x = cast<double>(solve(A, b));
+    const Vector<double> exact = solve(cast<double>(A), cast<double>(b));
+    CHECK(norm(x - exact).value() < 1e-5 * norm(exact).value());
+  };
+  check(with_islands(1e4, 0));
+  // After an indefinite matrix the pattern goes straight to factors, which refuse the next one.
+  CHECK(try_solve(with_islands(1, -1.875), b).report.converged);
+  check(with_islands(2000, 0));
+}
+
 }  // namespace
 }  // namespace lazysparse::test
