@@ -5,6 +5,7 @@ set(kernel_headers
   include/lazysparse/detail/vocabulary.hpp
   runtime/kernels/row_operand.hpp
   runtime/kernels/numbers.hpp
+  runtime/kernels/sorted_search.hpp
   runtime/kernels/complex_math.hpp
   runtime/kernels/random_stream.hpp
   runtime/kernels/scalar_math.hpp

@@ -2,22 +2,9 @@
 #pragma once
 
 #include "runtime/kernels/complex_math.hpp"
+#include "runtime/kernels/sorted_search.hpp"
 
 namespace lazysparse::detail {
-
-/// The position of `column` among the sorted entries [begin, end), or -1.
-LAZYSPARSE_PORTABLE int find_column(const int* columns, int begin, int end, int column) {
-  while (begin < end) {
-    const int middle = begin + (end - begin) / 2;
-    if (columns[middle] == column) return middle;
-    if (columns[middle] < column) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return -1;
-}
 
 template <class T>
 struct IncompleteRows {
@@ -41,8 +28,8 @@ struct IncompleteRows {
       const long long count = (walks_own ? end : above_end) - first;
       for (long long step = crew.lane; step < count; step += crew.lanes) {
         const int walked = first + static_cast<int>(step);
-        const int found = walks_own ? find_column(columns, pivot + 1, above_end, columns[walked])
-                                    : find_column(columns, k + 1, end, columns[walked]);
+        const int found = walks_own ? find_sorted(columns, pivot + 1, above_end, columns[walked])
+                                    : find_sorted(columns, k + 1, end, columns[walked]);
         if (found < 0) continue;
         T& own = values[walks_own ? walked : found];
         own = own - factor * values[walks_own ? found : walked];

@@ -78,6 +78,26 @@ TEST_CASE_TEMPLATE("each factorisation solves by itself, for one column and for 
   }
 }
 
+// No vendor promises this of dense factors or of csrchol.
+TEST_CASE("deterministic mode repeats the bits of each factorisation") {
+  for (const Method method : direct_methods) {
+    for (const Index side : sides_of_all_routes) {
+      CAPTURE(method);
+      CAPTURE(side);
+      const auto solutions = [&] {
+        const ContextScope scope(deterministic_context());
+        const Sparse<double> A = to_sparse<double>(scaled(fit_for<double>(method, side), 0.3));
+        const Vector<double> b = random_normal<double>(A.rows(), 1);
+        const SolveOptions once{.method = method, .check = false};
+        const Vector<double> x = solve(A, b, once);
+        return side < large_side ? fetch(vstack(x, solve(dense(A), b, once))) : fetch(x);
+      };
+      const Reference first = solutions();
+      CHECK_MATCHES(solutions(), first);
+    }
+  }
+}
+
 TEST_CASE_TEMPLATE("factors find their pivots where the diagonal has none", T, ALL_TYPES) {
   check_alone<T>(constrained_poisson<T>(large_side), Method::lu);
   check_alone<T>(with_rotated_rows<T>(large_side), Method::lu);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/cuda/device/row_task.hpp"
+#include "runtime/kernels/sorted_search.hpp"
 
 namespace lazysparse::detail::cuda {
 
@@ -65,19 +66,6 @@ struct IndexArray {
   __device__ long long operator[](long long k) const {
     return wide ? static_cast<const long long*>(data)[k] : static_cast<const int*>(data)[k];
   }
-
-  /// The first position in the sorted range whose index exceeds `index`.
-  __device__ long long upper_bound(long long begin, long long end, long long index) const {
-    while (begin < end) {
-      const long long middle = (begin + end) >> 1;
-      if ((*this)[middle] <= index) {
-        begin = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
-    return begin;
-  }
 };
 
 __device__ __forceinline__ IndexArray offsets_of(const RowOperand& pattern) {
@@ -90,7 +78,7 @@ __device__ __forceinline__ IndexArray columns_of(const RowOperand& pattern) {
 
 __device__ __forceinline__ long long entry_row(const RowOperand& pattern, long long entry) {
   if (!is_within(entry, pattern.size)) return 0;
-  return offsets_of(pattern).upper_bound(1, pattern.rows, entry) - 1;
+  return first_at_least<IndexArray, long long>(offsets_of(pattern), 1, pattern.rows, entry + 1) - 1;
 }
 
 __device__ __forceinline__ long long entry_column(const RowOperand& pattern, long long entry) {
@@ -100,10 +88,8 @@ __device__ __forceinline__ long long entry_column(const RowOperand& pattern, lon
 __device__ __forceinline__ long long find_entry(const RowOperand& pattern, long long row,
                                                 long long column) {
   if (!is_within(row, pattern.rows)) return -1;
-  const long long begin = offsets_of(pattern)[row];
-  const long long entry =
-      columns_of(pattern).upper_bound(begin, offsets_of(pattern)[row + 1], column) - 1;
-  return entry >= begin && columns_of(pattern)[entry] == column ? entry : -1;
+  const IndexArray offsets = offsets_of(pattern);
+  return find_sorted(columns_of(pattern), offsets[row], offsets[row + 1], column);
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "runtime/kernels/sorted_search.hpp"
 #include "runtime/memory/storage.hpp"
 
 namespace lazysparse::detail::cuda {
@@ -50,20 +51,6 @@ struct PatternView {
   std::int64_t rows;
   std::int64_t entries;
 };
-
-/// The first place in [begin, end) where `sorted` is at least `value`, or else `end`.
-template <class Sorted, class Index, class Value>
-__device__ Index first_at_least(Sorted sorted, Index begin, Index end, Value value) {
-  while (begin < end) {
-    const Index middle = begin + ((end - begin) >> 1);
-    if (sorted[middle] < value) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return begin;
-}
 
 __device__ inline std::int64_t row_of_entry(const PatternView<>& pattern, std::int64_t entry) {
   return first_at_least(pattern.offsets, std::int64_t{1}, pattern.rows, entry + 1) - 1;
