@@ -113,6 +113,19 @@ struct MultiplyValues {
                            (In, left), (In, right_pattern), (In, right), (bool, vendor));
 };
 
+/// For a product's own `pattern`. Where a factor is a transpose, its `sources` make the terms name
+/// the values that it was made from.
+struct ListTerms {
+  static constexpr std::string_view name = "list_terms";
+  BOOST_HANA_DEFINE_STRUCT(ListTerms, (Out, terms), (In, pattern), (In, left_pattern),
+                           (In, left_sources), (In, right_pattern), (In, right_sources));
+};
+
+struct SumTerms {
+  static constexpr std::string_view name = "sum_terms";
+  BOOST_HANA_DEFINE_STRUCT(SumTerms, (Out, values), (In, terms), (In, left), (In, right));
+};
+
 /// The product of two dense matrices, on `pattern`.
 struct SampleProduct {
   static constexpr std::string_view name = "sample_product";
@@ -152,6 +165,13 @@ struct Spmm {
   static constexpr std::string_view name = "spmm";
   BOOST_HANA_DEFINE_STRUCT(Spmm, (Out, y), (In, pattern), (In, values), (In, x),
                            (std::int64_t, columns), (bool, vendor));
+};
+
+/// The same with `x` stored by rows. `y` is by columns.
+struct SpmmByRows {
+  static constexpr std::string_view name = "spmm_by_rows";
+  BOOST_HANA_DEFINE_STRUCT(SpmmByRows, (Out, y), (In, pattern), (In, values), (In, x),
+                           (std::int64_t, columns));
 };
 
 struct Gemm {
@@ -215,9 +235,9 @@ struct Loop {
 
 using Action =
     std::variant<Compute, Fused, Concatenate, MakePattern, Compress, TransposePattern,
-                 UnitePatterns, MultiplyPatterns, InternPattern, MultiplyValues, SampleProduct,
-                 InvertBlocks, LayOutSlices, PackValues, PrepareSpmv, Spmv, Spmm, Gemm,
-                 AnalyseTriangle, SolveTriangle, CallKernel, Solve, Loop>;
+                 UnitePatterns, MultiplyPatterns, InternPattern, MultiplyValues, ListTerms,
+                 SumTerms, SampleProduct, InvertBlocks, LayOutSlices, PackValues, PrepareSpmv, Spmv,
+                 Spmm, SpmmByRows, Gemm, AnalyseTriangle, SolveTriangle, CallKernel, Solve, Loop>;
 
 /// It neither allocates nor waits, and a CUDA graph, even its WHILE node, is known to take it.
 inline bool can_be_recorded(const Action& action) {
@@ -227,7 +247,8 @@ inline bool can_be_recorded(const Action& action) {
   if (const auto* call = std::get_if<CallKernel>(&action)) return call->capturable;
   return std::holds_alternative<Compute>(action) || std::holds_alternative<Fused>(action) ||
          std::holds_alternative<Spmv>(action) || std::holds_alternative<Gemm>(action) ||
-         std::holds_alternative<Concatenate>(action);
+         std::holds_alternative<Concatenate>(action) || std::holds_alternative<SumTerms>(action) ||
+         std::holds_alternative<SpmmByRows>(action);
 }
 
 /// Loops and solves can fail, and take long enough to run afresh each time.

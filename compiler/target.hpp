@@ -16,6 +16,8 @@ struct Target {
   bool repeated = false;
   /// The plan ran out of memory, so it makes nothing that only buys speed.
   bool lean = false;
+  /// It is part of a solve, where the iterations outweigh a product that memory could speed up.
+  bool in_solver = false;
   /// Tests turn this off, to compare the rewritten graph with the plain one.
   bool rewrite = true;
 

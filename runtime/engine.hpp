@@ -37,6 +37,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   CallersGraphs callers_graphs;
   /// The pool and the row kernels keep their own.
   Statistics counts;
+  /// More than one where a solve is part of another's operator.
+  int running_solves = 0;
 
  private:
   friend class EngineLock;

@@ -9,6 +9,12 @@
 
 namespace lazysparse::detail {
 
+/// Entry k of a transpose is the entry of `of` that the column of entry k of `sources` names.
+struct Transposition {
+  SlotId sources;
+  Place of;
+};
+
 struct Lowering {
   Lowering(const Graph& source, const Target& for_target) : graph(source), target(for_target) {}
 
@@ -39,6 +45,8 @@ struct Lowering {
   std::unordered_map<NodeId, std::vector<Place>> loop_results;
   /// Some of the patterns that a union is known to contain.
   std::unordered_map<SlotId, std::vector<SlotId>> members;
+  /// By the slot of their values.
+  mutable std::unordered_map<SlotId, Transposition> transpositions;
 };
 
 // sparse_parts.cpp
@@ -79,6 +87,14 @@ struct Sorted {
 // products.cpp
 [[nodiscard]] Place lower_product(const Lowering& lowering, NodeId id);
 [[nodiscard]] Place lower_masked(const Lowering& lowering, NodeId id);
+
+// sparse_product_values.cpp
+/// On any pattern of the product's shape, unless `vendor`.
+[[nodiscard]] SlotId searched_product_values(const Lowering& lowering, SlotId pattern,
+                                             const Place& left, const Place& right, bool vendor);
+/// On the product's own pattern.
+[[nodiscard]] SlotId whole_product_values(const Lowering& lowering, SlotId pattern,
+                                          const Place& left, const Place& right);
 
 // matrix_vector.cpp
 [[nodiscard]] SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x);

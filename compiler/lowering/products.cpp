@@ -27,22 +27,22 @@ Place scale(const Lowering& lowering, NodeId matrix, NodeId diagonal, bool by_ro
   return {emit.map(Function::multiply, {factors, place.values}), place.pattern};
 }
 
-SlotId product_values(const Lowering& lowering, SlotId pattern, const Place& left,
-                      const Place& right, bool vendor) {
-  const Emitter& emit = lowering.numeric;
-  const In left_values{lowering.stored(left)};
-  const In right_values{lowering.stored(right)};
-  const Out values = emit.new_array(emit.slot(left.values).element, emit.extent(pattern));
-  return emit.emit_one(MultiplyValues{
-      values, {pattern}, {left.pattern}, left_values, {right.pattern}, right_values, vendor});
-}
-
 Place sparse_times_sparse(const Lowering& lowering, const Place& left, const Place& right,
                           const Summary& summary) {
   const Emitter& emit = lowering.symbolic;
   const SlotId pattern =
       emit.emit_one(MultiplyPatterns{emit.new_pattern(summary), {left.pattern}, {right.pattern}});
-  return {product_values(lowering, pattern, left, right, lowering.target.vendor_only), pattern};
+  return {whole_product_values(lowering, pattern, left, right), pattern};
+}
+
+/// Whether to copy a dense operand into rows, so that a warp reads neighbours for each entry.
+bool is_worth_turning(const Target& target, const Summary& matrix, const Shape& dense) {
+  constexpr std::int64_t fewest_columns = 32;
+  constexpr double fewest_uses_of_an_item = 8;
+  const double bytes = as_double(Lowering::items(dense).count) * as_double(size_of(dense.element));
+  return target.is_gpu() && target.repeated && !target.lean && dense.cols >= fewest_columns &&
+         matrix.entries >= fewest_uses_of_an_item * as_double(matrix.cols) &&
+         matrix.longest_row <= longest_balanced_row && 16 * bytes <= as_double(target.memory_bytes);
 }
 
 SlotId sparse_times_dense(const Lowering& lowering, const Place& matrix, SlotId dense,
@@ -58,8 +58,12 @@ SlotId sparse_times_dense(const Lowering& lowering, const Place& matrix, SlotId 
   // kernel is also up to three times faster, unless long rows unbalance it.
   const bool vendor =
       target.is_gpu() && !target.deterministic && (target.vendor_only || !is_balanced);
-  return emit.emit_one(
-      Spmm{emit.new_array(shape.element, items), {matrix.pattern}, values, x, shape.cols, vendor});
+  const Out y = emit.new_array(shape.element, items);
+  if (!vendor && is_worth_turning(target, emit.slot(matrix.pattern).summary, shape)) {
+    const In x_rows{emit.stored(transposed(lowering, x.id, shape), Lowering::items(shape))};
+    return emit.emit_one(SpmmByRows{y, {matrix.pattern}, values, x_rows, shape.cols});
+  }
+  return emit.emit_one(Spmm{y, {matrix.pattern}, values, x, shape.cols, vendor});
 }
 
 /// As the transpose of the product of the transposes.
@@ -108,7 +112,8 @@ SlotId masked_product(const Lowering& lowering, const GraphNode& product, SlotId
   const NodeId right = product.inputs[1];
   if (lowering.shape(left).rank == Rank::sparse || lowering.shape(right).rank == Rank::sparse) {
     const Place left_factor = as_sparse(lowering, left);
-    return product_values(lowering, pattern, left_factor, as_sparse(lowering, right), false);
+    return searched_product_values(lowering, pattern, left_factor, as_sparse(lowering, right),
+                                   false);
   }
   const Emitter& emit = lowering.numeric;
   return emit.emit_one(SampleProduct{emit.new_array(product.shape.element, emit.extent(pattern)),

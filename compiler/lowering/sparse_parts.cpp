@@ -78,8 +78,12 @@ Place transposed(const Lowering& lowering, const Place& matrix) {
   static constexpr Choice stored{"forming", "a stored transpose", "reading the matrix by columns",
                                  "transposed products scatter, and are slow"};
   const auto results = emit.emit(TransposePattern{pattern, sources, {matrix.pattern}}, &stored);
-  return {source_of_entries(lowering.numeric, {results[0], results[1]}).pick(matrix.values),
-          results[0]};
+  const SlotId values =
+      source_of_entries(lowering.numeric, {results[0], results[1]}).pick(matrix.values);
+  // A scalar stands for equal values, of any matrix.
+  if (values != matrix.values)
+    lowering.transpositions.try_emplace(values, Transposition{results[1], matrix});
+  return {values, results[0]};
 }
 
 }  // namespace lazysparse::detail

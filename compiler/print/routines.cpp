@@ -109,6 +109,15 @@ class OnGpu {
                                     "it reuses the pattern, with no buffer and no wait")};
   }
 
+  Routine operator()(const ListTerms& /*step*/) const {
+    return {"term listing kernels", {}, about(5), "the number of terms"};
+  }
+  Routine operator()(const SumTerms& /*step*/) const { return {"term summing kernel"}; }
+  Routine operator()(const SpmmByRows& /*step*/) const {
+    return {.name = "panel kernel",
+            .choice = kernel_choice("our kernel on a dense operand copied into rows",
+                                    "our row kernel", "each of its many columns is read often")};
+  }
   Routine operator()(const SampleProduct& /*step*/) const { return {"sampled product kernel"}; }
   Routine operator()(const InvertBlocks& /*step*/) const { return {"block inverse kernel"}; }
   Routine operator()(const LayOutSlices& /*step*/) const {
@@ -264,6 +273,15 @@ struct Purposes {
   }
   Words operator()(const MultiplyValues& /*step*/) const {
     return "fills the product's pattern with values";
+  }
+  Words operator()(const ListTerms& /*step*/) const {
+    return "notes which pairs of values make each entry of the product";
+  }
+  Words operator()(const SumTerms& /*step*/) const {
+    return "fills the product's pattern with values, from the noted pairs";
+  }
+  Words operator()(const SpmmByRows& /*step*/) const {
+    return "multiplies a sparse matrix by a dense one that is stored by rows";
   }
   Words operator()(const SampleProduct& /*step*/) const {
     return "computes a dense product only where the mask has entries";

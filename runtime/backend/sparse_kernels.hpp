@@ -8,6 +8,7 @@
 
 #include "compiler/digest.hpp"
 #include "compiler/gemm_shape.hpp"
+#include "runtime/backend/term_list.hpp"
 #include "runtime/memory/storage.hpp"
 
 namespace lazysparse::detail {
@@ -74,6 +75,11 @@ class SparseKernels {
 
   /// Unless `vendor`, it neither allocates nor waits, and sums in a fixed order.
   virtual void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) = 0;
+  /// A TermList of the whole product. Its indices are narrow, and so is the count. Waits.
+  virtual OpaquePtr list_terms(const Pattern& product, const FactorPattern& left,
+                               const FactorPattern& right) = 0;
+  /// Neither allocates nor waits.
+  virtual void sum_terms(ArrayRef values, const Opaque& terms, ArrayRef left, ArrayRef right) = 0;
   /// `left` is rows x inner and `right` inner x cols.
   virtual void sample_product(SparseRef product, ArrayRef left, ArrayRef right,
                               std::int64_t inner) = 0;
@@ -87,6 +93,8 @@ class SparseKernels {
   /// Without `vendor` it can be recorded.
   virtual void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns,
                     bool vendor) = 0;
+  /// With x stored by rows, and y by columns. It can be recorded.
+  virtual void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) = 0;
   virtual void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) = 0;
 
   /// The other triangle is ignored, and every diagonal entry is stored. The analysis is used only

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/cpu/team.hpp"
+#include "runtime/kernels/sorted_search.hpp"
 #include "runtime/memory/storage.hpp"
 
 namespace lazysparse::detail::cpu {
@@ -34,22 +35,13 @@ class AnyIndices {
 /// The first position in `range` whose index is at least `index`, or else its end.
 template <class Indices>
 std::int64_t first_at_least(Indices sorted, Range range, std::int64_t index) {
-  while (range.begin < range.end) {
-    const std::int64_t middle = range.begin + range.size() / 2;
-    if (sorted[middle] < index) {
-      range.begin = middle + 1;
-    } else {
-      range.end = middle;
-    }
-  }
-  return range.begin;
+  return detail::first_at_least(sorted, range.begin, range.end, index);
 }
 
 /// The position of `index` in `range`, or -1.
 template <class Indices>
 std::int64_t position_of(Indices sorted, Range range, std::int64_t index) {
-  const std::int64_t position = first_at_least(sorted, range, index);
-  return position < range.end && sorted[position] == index ? position : -1;
+  return find_sorted(sorted, range.begin, range.end, index);
 }
 
 template <class Indices>

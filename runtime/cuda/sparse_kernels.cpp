@@ -10,6 +10,7 @@
 #include "runtime/cuda/patterns/inspect.hpp"
 #include "runtime/cuda/values/dense_blocks.hpp"
 #include "runtime/cuda/values/dense_operands.hpp"
+#include "runtime/cuda/values/listed_terms.hpp"
 #include "runtime/cuda/values/multiply_values.hpp"
 #include "runtime/cuda/vendor/gemm.hpp"
 #include "runtime/cuda/vendor/gtsv.hpp"
@@ -46,6 +47,13 @@ class GpuSparseKernels final : public SparseKernels {
     if (vendor && !gpu_->target().deterministic && multiply_by_spgemm(product, left, right)) return;
     multiply_on_pattern(*gpu_, product, left, right);
   }
+  OpaquePtr list_terms(const Pattern& product, const FactorPattern& left,
+                       const FactorPattern& right) override {
+    return list_product_terms(on_, product, left, right);
+  }
+  void sum_terms(ArrayRef values, const Opaque& terms, ArrayRef left, ArrayRef right) override {
+    sum_listed_terms(*gpu_, values, static_cast<const TermList&>(terms), left, right);
+  }
   void sample_product(SparseRef product, ArrayRef left, ArrayRef right,
                       std::int64_t inner) override {
     sample_dense_product(*gpu_, product, left, right, inner);
@@ -67,6 +75,9 @@ class GpuSparseKernels final : public SparseKernels {
     if (!vendor || is_too_large_for_spmv(matrix.pattern) || gpu_->capture() != 0)
       return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmm(cusparse_, y, matrix, x, columns);
+  }
+  void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override {
+    multiply_rows_of_dense(*gpu_, y, matrix, x, columns);
   }
   void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override {
     run_gemm(libraries_->cublas, result, left, right, shape);

@@ -14,6 +14,8 @@ struct BoundGraph {
   std::vector<Value> values;
   /// The last outputs, which only keep the state of loops for later.
   std::size_t loop_outputs = 0;
+  /// As in Target.
+  bool in_solver = false;
 
   struct CopiedView {
     std::size_t input;

@@ -22,7 +22,10 @@ int extras_of(const Program& program) {
   for (const Region& region : program.regions) {
     extras += region.replayed ? 1 : 0;
     for (const Step& step : region.steps) {
+      // A lean plan would search instead, which counts too.
+      if (std::holds_alternative<SumTerms>(step.action)) extras += 2;
       extras += std::holds_alternative<PackValues>(step.action) ||
+                std::holds_alternative<SpmmByRows>(step.action) ||
                 std::holds_alternative<MultiplyValues>(step.action) ||
                 std::holds_alternative<UnitePatterns>(step.action);
     }
@@ -34,6 +37,7 @@ int extras_of(const Program& program) {
 
 Target PlanCache::target_for(const Entry* entry, BoundGraph& bound) const {
   Target target = target_;
+  target.in_solver = bound.in_solver;
   target.lean = entry != nullptr && entry->plan->program.target.lean;
   target.repeated = target.deterministic;  // the final plan at once, with nothing from history
   if (target.deterministic || entry == nullptr || entry->runs < runs_before_final_plan) {

@@ -83,6 +83,18 @@ class StepRunner {
                             matrix(step.left_pattern, step.left),
                             matrix(step.right_pattern, step.right), step.vendor);
   }
+  void operator()(const ListTerms& step) {
+    const auto factor = [&](In structure, In sources) {
+      return FactorPattern{pattern(structure), sources.id == no_slot ? nullptr : &pattern(sources)};
+    };
+    frame_.bind(step.terms.id, sparse_.list_terms(pattern(step.pattern),
+                                                  factor(step.left_pattern, step.left_sources),
+                                                  factor(step.right_pattern, step.right_sources)));
+  }
+  void operator()(const SumTerms& step) {
+    sparse_.sum_terms(frame_.output(step.values), frame_.opaque(step.terms),
+                      frame_.array(step.left), frame_.array(step.right));
+  }
   void operator()(const SampleProduct& step) {
     sparse_.sample_product({pattern(step.pattern), frame_.output(step.values)},
                            frame_.array(step.left), frame_.array(step.right), step.inner);
@@ -111,6 +123,10 @@ class StepRunner {
   void operator()(const Spmm& step) {
     sparse_.spmm(frame_.output(step.y), matrix(step.pattern, step.values), frame_.array(step.x),
                  step.columns, step.vendor);
+  }
+  void operator()(const SpmmByRows& step) {
+    sparse_.spmm_by_rows(frame_.output(step.y), matrix(step.pattern, step.values),
+                         frame_.array(step.x), step.columns);
   }
   void operator()(const Gemm& step) {
     sparse_.gemm(frame_.output(step.result), frame_.array(step.left), frame_.array(step.right),

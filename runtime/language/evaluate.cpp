@@ -50,6 +50,7 @@ std::vector<Value> capture_plan(Engine& engine, const BoundGraph& bound) {
 std::vector<Value> plan_and_execute(Engine& engine, BoundGraph& bound) {
   const EngineLock lock(engine);
   if (engine.backend.queue->capture() != 0) return capture_plan(engine, bound);
+  bound.in_solver = engine.running_solves > 0;
   const std::int64_t built = engine.counts.plans_built;
   const auto run_plan = [&](const std::shared_ptr<const Plan>& plan) {
     if (plan->number > built) log_plan(engine, bound, *plan);

@@ -145,7 +145,9 @@ Description Explainer::foresee_solve(const StepInPlan& at, StepDescription& line
       if (leaf == flat.leaves.end()) continue;
       flat.values[leaf - flat.leaves.begin()] = foresight->value(places[k]);
     }
-    inner = foresee(std::move(flat), target, line.number);
+    Target for_solver = target;
+    for_solver.in_solver = true;
+    inner = foresee(std::move(flat), for_solver, line.number);
   }
   add_phases(inner, std::move(attempt.phases), line.number);
   inner.totals.peak_bytes += {static_cast<std::int64_t>(std::min(attempt.lasting_bytes, 9e18))};

@@ -20,6 +20,17 @@
 namespace lazysparse::detail {
 namespace {
 
+class RunningSolve {
+ public:
+  explicit RunningSolve(Engine& engine) : count_(++engine.running_solves) {}
+  RunningSolve(const RunningSolve&) = delete;
+  RunningSolve& operator=(const RunningSolve&) = delete;
+  ~RunningSolve() { --count_; }
+
+ private:
+  int& count_;
+};
+
 using solvers::Answer;
 using solvers::Request;
 using solvers::Task;
@@ -149,6 +160,7 @@ Term untyped::inverse_operator(const Factored& factored) {
 }
 
 Term run_solve(Engine& engine, const Operation& solve, const Terms& operands) {
+  const RunningSolve running(engine);
   Request request = solvers::request_of(solve, operands);
   Profiler* profiler = Profiler::of(engine);
   SolveRecord* record = profiler == nullptr ? nullptr : profiler->running_solve();

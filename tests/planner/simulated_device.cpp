@@ -119,6 +119,13 @@ class QueuedSparse final : public Queued<detail::SparseKernels> {
   void multiply_values(SparseRef c, SparseRef a, SparseRef b, bool vendor) override {
     now_or_captured([=](SparseKernels& host) { host.multiply_values(c, a, b, vendor); });
   }
+  OpaquePtr list_terms(const Pattern& c, const detail::FactorPattern& a,
+                       const detail::FactorPattern& b) override {
+    return now().list_terms(c, a, b);
+  }
+  void sum_terms(ArrayRef c, const Opaque& terms, ArrayRef a, ArrayRef b) override {
+    now_or_captured([=, &terms](SparseKernels& host) { host.sum_terms(c, terms, a, b); });
+  }
   void sample_product(SparseRef c, ArrayRef a, ArrayRef b, std::int64_t inner) override {
     now_or_captured([=](SparseKernels& host) { host.sample_product(c, a, b, inner); });
   }
@@ -133,6 +140,9 @@ class QueuedSparse final : public Queued<detail::SparseKernels> {
   }
   void spmm(ArrayRef y, SparseRef a, ArrayRef x, std::int64_t columns, bool vendor) override {
     now_or_captured([=](SparseKernels& host) { host.spmm(y, a, x, columns, vendor); });
+  }
+  void spmm_by_rows(ArrayRef y, SparseRef a, ArrayRef x, std::int64_t columns) override {
+    now_or_captured([=](SparseKernels& host) { host.spmm_by_rows(y, a, x, columns); });
   }
   void gemm(ArrayRef c, ArrayRef a, ArrayRef b, const detail::GemmShape& shape) override {
     now_or_captured([=](SparseKernels& host) { host.gemm(c, a, b, shape); });

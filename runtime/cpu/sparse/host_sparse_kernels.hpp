@@ -21,6 +21,9 @@ class HostSparseKernels final : public SparseKernels {
   Aggregates aggregate(SparseRef magnitudes) override;
 
   void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) override;
+  OpaquePtr list_terms(const Pattern& product, const FactorPattern& left,
+                       const FactorPattern& right) override;
+  void sum_terms(ArrayRef values, const Opaque& terms, ArrayRef left, ArrayRef right) override;
   void sample_product(SparseRef product, ArrayRef left, ArrayRef right,
                       std::int64_t inner) override;
   void invert_blocks(ArrayRef inverses, ArrayRef blocks, std::int64_t size) override;
@@ -28,6 +31,7 @@ class HostSparseKernels final : public SparseKernels {
   OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override;
   void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override;
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns, bool vendor) override;
+  void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override;
   void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override;
 
   OpaquePtr analyse_triangle(SparseRef matrix, bool lower, std::int64_t columns) override;

@@ -113,4 +113,20 @@ void HostSparseKernels::spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int6
   });
 }
 
+// Plans for a CPU take `spmm`, which turns one panel at a time, in the cache.
+void HostSparseKernels::spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x,
+                                     std::int64_t columns) {
+  const AnyCsr csr = any_csr(matrix.pattern);
+  with_field(y.element, [&]<class T>(T) {
+    for (std::int64_t item = 0; item < y.size; ++item) {
+      const Range entries = csr.entries_of(item % csr.rows);
+      const T* const column = items_of<T>(x) + item / csr.rows;
+      T sum{};
+      for (std::int64_t k = entries.begin; k < entries.end; ++k)
+        sum = add_product(sum, items_of<T>(matrix.values)[k], column[csr.columns[k] * columns]);
+      items_of<T>(y)[item] = sum;
+    }
+  });
+}
+
 }  // namespace lazysparse::detail::cpu

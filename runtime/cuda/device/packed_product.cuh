@@ -82,6 +82,48 @@ __device__ __forceinline__ T padded_sum(int width, const T* values, const T* x, 
   return total;
 }
 
+/// Finds a lane's entries in a jagged slice, where each column holds only the rows that reach it.
+struct JaggedWalk {
+  /// The place of the lane's entry in the next column, if it has one there.
+  __device__ __forceinline__ int next(bool has_entry) {
+    const unsigned lanes = __ballot_sync(whole_warp, has_entry);
+    const int place = start + __popc(lanes & ((1U << threadIdx.x % warp_lanes) - 1));
+    start += __popc(lanes);
+    return place;
+  }
+
+  int start = 0;
+};
+
+template <int InFlight, class Distance, class T>
+__device__ __forceinline__ T jagged_sum(int width, const T* values, const T* x,
+                                        const void* indices) {
+  const auto* lengths = static_cast<const unsigned short*>(indices);
+  const auto* distances = reinterpret_cast<const Distance*>(lengths + warp_lanes);
+  int length = __ldcs(lengths + threadIdx.x % warp_lanes);
+  JaggedWalk walk;
+  T total{};
+#pragma unroll 1
+  for (; width > 0; width -= InFlight, length -= InFlight) {
+    unsigned stored[InFlight];
+    T left[InFlight];
+    T right[InFlight];
+#pragma unroll
+    for (int k = 0; k < InFlight; ++k) {
+      const int place = walk.next(k < length);
+      stored[k] = k < length ? __ldcs(distances + place) : 0;
+      left[k] = k < length ? load_streaming(values + place) : T{};
+    }
+    __syncwarp();
+#pragma unroll
+    for (int k = 0; k < InFlight; ++k) right[k] = k < length ? x[stored[k]] : T{};
+    __syncwarp();
+#pragma unroll
+    for (int k = 0; k < InFlight; ++k) total = multiply_add(left[k], right[k], total);
+  }
+  return total;
+}
+
 __device__ __forceinline__ Slice load_slice(const RowOperand& layout, const RowCursor& cursor) {
   const int4 bits =
       static_cast<const int4*>(layout.data)[static_cast<unsigned>(cursor.row()) / warp_lanes];
@@ -117,6 +159,13 @@ __device__ __forceinline__ T packed_product(const Slice& slice, const RowOperand
   if (slice.form == SliceForm::wide) {
     return padded_sum<InFlight>(slice.width, values + lane, x + slice.first_column,
                                 DistanceIndices<unsigned>{words + lane});
+  }
+  if (slice.form == SliceForm::jagged_narrow) {
+    return jagged_sum<InFlight, unsigned short>(slice.width, values, x + slice.first_column,
+                                                indices);
+  }
+  if (slice.form == SliceForm::jagged_wide) {
+    return jagged_sum<InFlight, unsigned>(slice.width, values, x + slice.first_column, indices);
   }
   __builtin_assume(values != nullptr && x != nullptr);
   return RowEntries<T>{{words + warp_lanes + 1, false}, values, x}.row_sum(words[lane],

@@ -6,12 +6,14 @@
 
 namespace lazysparse::detail::cuda {
 
-/// All but `ragged` store `width` columns of 32 values, with zeros where a row has no entry.
+/// The first three store `width` columns of 32 values, with zeros where a row has no entry.
 enum class SliceForm : unsigned char {
-  diagonals,  // one Diagonal a column
-  narrow,     // 32 16-bit distances from `first_column` a column; all ones for no entry
-  wide,       // the same in 32 bits
-  ragged,     // CSR without padding: 33 offsets from 0, then the columns
+  diagonals,      // one Diagonal a column
+  narrow,         // 32 16-bit distances from `first_column` a column; all ones for no entry
+  wide,           // the same in 32 bits
+  jagged_narrow,  // as narrow without the gaps, and before that the 16-bit length of each row
+  jagged_wide,    // the same with 32-bit distances
+  ragged,         // CSR without padding: 33 offsets from 0, then the columns
 };
 
 struct alignas(8) Diagonal {
@@ -35,5 +37,8 @@ struct alignas(16) Slice {
 };
 
 inline constexpr int widest_slice = 0xffff;
+/// Fewer rows wait for memory's latency and not its bandwidth, so padding is free and lengths are
+/// not.
+inline constexpr int fewest_jagged_rows = 1 << 15;
 
 }  // namespace lazysparse::detail::cuda

@@ -18,6 +18,13 @@ void run_with_scratch(Resources on, std::string_view name, Algorithm algorithm) 
   on.gpu.check(algorithm(scratch.data(), bytes), name);
 }
 
+template <class T>
+void scan(Resources on, T* items, std::int64_t count) {
+  run_with_scratch(on, "cub::DeviceScan", [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, items, items, count, on.gpu.stream());
+  });
+}
+
 }  // namespace
 
 void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, int bits) {
@@ -35,10 +42,7 @@ void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, 
   if (both_values.selector == 1) values = std::move(other_values);
 }
 
-void sum_prefixes(Resources on, std::int64_t* items, std::int64_t count) {
-  run_with_scratch(on, "cub::DeviceScan", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceScan::ExclusiveSum(scratch, bytes, items, items, count, on.gpu.stream());
-  });
-}
+void sum_prefixes(Resources on, std::int64_t* items, std::int64_t count) { scan(on, items, count); }
+void sum_prefixes(Resources on, int* items, std::int64_t count) { scan(on, items, count); }
 
 }  // namespace lazysparse::detail::cuda

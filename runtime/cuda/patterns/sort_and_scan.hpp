@@ -1,4 +1,4 @@
-// CUB's algorithms, each for one type only, since they are slow to compile.
+// CUB's algorithms, for few types, since they are slow to compile.
 #pragma once
 
 #include <cstdint>
@@ -15,5 +15,6 @@ void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, 
 
 /// Replaces each item by the sum of those before it.
 void sum_prefixes(Resources on, std::int64_t* items, std::int64_t count);
+void sum_prefixes(Resources on, int* items, std::int64_t count);
 
 }  // namespace lazysparse::detail::cuda

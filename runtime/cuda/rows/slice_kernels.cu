@@ -1,5 +1,6 @@
 #include <climits>
 
+#include "runtime/cuda/device/packed_product.cuh"
 #include "runtime/cuda/rows/slice_kernels.hpp"
 
 namespace lazysparse::detail::cuda {
@@ -90,9 +91,15 @@ __device__ Slice choose_form(const NarrowPattern& pattern, const SliceRow& own) 
 
   const int first = min_over_warp(own.length() > 0 ? pattern.columns[own.begin] : INT_MAX);
   const int last = max_over_warp(own.length() > 0 ? pattern.columns[own.end - 1] : 0);
+  const bool is_narrow = last - first < USHRT_MAX;
+  // The lengths take as much room as eight entries.
+  const bool drops_gaps = pattern.rows >= fewest_jagged_rows &&
+                          longest * warp_lanes > own.slice_entries + own.slice_entries / 8 + 8;
+  const SliceForm padded = is_narrow ? SliceForm::narrow : SliceForm::wide;
+  const SliceForm jagged = is_narrow ? SliceForm::jagged_narrow : SliceForm::jagged_wide;
   return {.first_column = first,
           .width = static_cast<unsigned short>(longest),
-          .form = last - first < USHRT_MAX ? SliceForm::narrow : SliceForm::wide};
+          .form = drops_gaps ? jagged : padded};
 }
 
 __device__ SliceSizes sizes_of(const Slice& slice, int entries) {
@@ -102,6 +109,11 @@ __device__ SliceSizes sizes_of(const Slice& slice, int entries) {
     case SliceForm::narrow:
       return {slice.width, of_bytes(slice.width * warp_lanes * sizeof(short))};
     case SliceForm::wide: return {slice.width, of_bytes(slice.width * warp_lanes * sizeof(int))};
+    case SliceForm::jagged_narrow:
+      return {units(entries, slice_value_unit), of_bytes((warp_lanes + entries) * sizeof(short))};
+    case SliceForm::jagged_wide:
+      return {units(entries, slice_value_unit),
+              of_bytes(warp_lanes * sizeof(short) + entries * sizeof(int))};
     default:
       return {units(entries, slice_value_unit),
               of_bytes((warp_lanes + 1LL + entries) * sizeof(int))};
@@ -141,6 +153,20 @@ __device__ void write_distances(const NarrowPattern& pattern, const SliceRow& ow
   }
 }
 
+/// `item` gives what to store for an entry of the pattern.
+template <class T, class Item>
+__device__ void write_jagged(const SliceRow& own, const Slice& slice, T* to, Item item) {
+  JaggedWalk walk;
+  for (int k = 0; k < slice.width; ++k) {
+    const int place = walk.next(k < own.length());
+    if (k < own.length()) to[place] = static_cast<T>(item(own.begin + k));
+  }
+}
+
+__device__ bool is_jagged(const Slice& slice) {
+  return slice.form == SliceForm::jagged_narrow || slice.form == SliceForm::jagged_wide;
+}
+
 template <class T>
 __device__ void copy_entries(const SliceRow& own, const T* from, T* to) {
   for (long long k = own.lane; k < own.slice_entries; k += warp_lanes) {
@@ -163,6 +189,15 @@ __global__ void write_indices(NarrowPattern pattern, const Slice* slices, char* 
     write_distances(pattern, own, slice, static_cast<unsigned short*>(indices));
   } else if (slice.form == SliceForm::wide) {
     write_distances(pattern, own, slice, static_cast<int*>(indices));
+  } else if (is_jagged(slice)) {
+    auto* const lengths = static_cast<unsigned short*>(indices);
+    lengths[own.lane] = static_cast<unsigned short>(own.length());
+    const auto distance = [&](int entry) { return pattern.columns[entry] - slice.first_column; };
+    if (slice.form == SliceForm::jagged_narrow) {
+      write_jagged(own, slice, lengths + warp_lanes, distance);
+    } else {
+      write_jagged(own, slice, reinterpret_cast<int*>(lengths + warp_lanes), distance);
+    }
   } else {
     int* offsets = static_cast<int*>(indices);
     if (own.lane == 0) offsets[0] = 0;
@@ -182,6 +217,8 @@ __global__ void write_values(NarrowPattern pattern, const Slice* slices, const c
   T* __restrict__ packed =
       static_cast<T*>(all_packed) + 1LL * slice.values_start * slice_value_unit;
   if (slice.form == SliceForm::ragged) return copy_entries(own, values, packed);
+  if (is_jagged(slice))
+    return write_jagged(own, slice, packed, [&](int entry) { return __ldg(values + entry); });
 
   const auto* diagonals = reinterpret_cast<const Diagonal*>(
       all_indices + 1LL * slice.indices_start * slice_index_unit_bytes);

@@ -43,6 +43,7 @@ std::vector<Example> examples() {
     return std::set{row - 10, row % 10 == 0 ? row : row - 1, row, row + 1, row + 10};
   };
   const auto tall_band = [](int row) { return scattered(row, 5 + row % 5, row / 4, 64); };
+  const auto gappy_band = [](int row) { return scattered(row, row % 13, row / 4, 640); };
   const auto anywhere = [](int row) { return scattered(row, 3 + row % 3, 0, 70'000); };
   const auto uneven = [](int row) { return scattered(row, row % 23 == 3 ? 700 : row % 6, 0, 900); };
   const auto growing = [](int row) { return scattered(row, row / 8 + row % 3, 0, 500); };
@@ -53,6 +54,8 @@ std::vector<Example> examples() {
           {pattern_of(1001, 300, tall_band), SliceForm::narrow},
           {pattern_of(333, 500, growing), SliceForm::narrow},
           {pattern_of(77, 70'000, anywhere), SliceForm::wide},
+          {pattern_of(fewest_jagged_rows + 9, 9000, gappy_band), SliceForm::jagged_narrow},
+          {pattern_of(fewest_jagged_rows + 9, 70'000, anywhere), SliceForm::jagged_wide},
           {pattern_of(300, 900, uneven), SliceForm::ragged},
           {pattern_of(40, 65'535, spanning(65'534)), SliceForm::narrow},
           {pattern_of(40, 65'536, spanning(65'535)), SliceForm::wide},

@@ -70,6 +70,18 @@ TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
   }
 }
 
+TEST_CASE("vendor: spmm on a dense operand that is stored by rows" * needs_gpu()) {
+  for (const Index columns : {0, 1, 32, 70}) {
+    CAPTURE(columns);
+    check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
+      const ArrayRef y = bench.output(pattern.rows * columns, element);
+      bench->spmm_by_rows(y, bench.matrix(pattern, element, 1),
+                          bench.array(whole_numbers(pattern.cols * columns, 2), element), columns);
+      return bench.read(y);
+    });
+  }
+}
+
 TEST_CASE("vendor: spmm with over a million columns" * needs_gpu()) {
   constexpr Index columns = 1'100'000;
   const Numbers x = whole_numbers(2 * columns, 2);

@@ -72,6 +72,23 @@ TEST_CASE("vendor: the values of a product" * needs_gpu()) {
   }
 }
 
+TEST_CASE("vendor: the values of a product from a list of its terms" * needs_gpu()) {
+  check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
+    std::vector<Numbers> results;
+    if (right.is_wide()) return results;
+    const PatternPtr product = bench->multiply(left, right);
+    const OpaquePtr terms = bench->list_terms(*product, {left}, {right});
+    for (const Element element : fields) {
+      const ArrayRef values = bench.output(product->entries, element);
+      bench->sum_terms(values, *terms, bench.matrix(left, element, 1).values,
+                       bench.matrix(right, element, 2).values);
+      results.push_back(bench.read(values));
+    }
+    CHECK((results == values_on(bench, *product, left, right, false)));
+    return results;
+  });
+}
+
 TEST_CASE("vendor: the values of a product on another pattern" * needs_gpu()) {
   for (const Index longest : {2, 60}) {
     CAPTURE(longest);

@@ -1,0 +1,79 @@
+// The forms that products take once they have repeated with new values. Every comparison is exact.
+#include "tests/conformance/checks.hpp"
+#include "tests/conformance/counts.hpp"
+#include "tests/conformance/generator.hpp"
+#include "tests/conformance/plan_json.hpp"
+#include "tests/conformance/systems.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+bool plans_step(const Explanation& plan, std::string_view kind) {
+  return !steps_of(json_of(plan), kind).empty();
+}
+
+bool may_list_terms() { return !is_deterministic_mode() && !is_vendor_only_mode(); }
+
+template <class T, class Formula>
+void check_with_new_values(const Formula& formula) {
+  const InFreshContext context;
+  Generator random(31, is_complex<T>);
+  Reference a = random.sparse(61, 47, 12);
+  Reference b = random.sparse(61, 47, 20);
+  Sparse<T> A = to_sparse<T>(a);
+  const Sparse<T> B = to_sparse<T>(b);
+  for (int run = 0; run <= runs_to_final_form; ++run) {
+    a = random.refill(a);
+    A.set_values(to_entries<T>(a));
+    CHECK_MATCHES(formula(A, B), formula(a, b));
+  }
+  CHECK(plans_step(explain(formula(A, B)), "sum_terms") == may_list_terms());
+}
+
+TEST_CASE_TEMPLATE("a sparse product with new values sums listed terms", T, ALL_TYPES) {
+  check_with_new_values<T>([](const auto& A, const auto&) { return adjoint(A) * A; });
+  check_with_new_values<T>([](const auto& A, const auto& B) { return B * transpose(A); });
+  check_with_new_values<T>([](const auto& A, const auto& B) { return transpose(B) * (A + B); });
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "no terms are listed for steady values, or a changing pattern") {
+  Generator random(32, false);
+  Reference a = random.sparse(40, 40, 15);
+  Sparse<double> A = to_sparse<double>(a);
+  CHECK_THRICE(A * A, a * a);
+  CHECK(!plans_step(explain(A * A), "sum_terms"));
+
+  for (int run = 0; run <= runs_to_final_form; ++run) {
+    a = random.refill(a);
+    A.set_values(to_entries<double>(a));
+    CHECK_MATCHES(sparse(dense(A)) * A, a * a);
+  }
+  CHECK(!plans_step(explain(sparse(dense(A)) * A), "sum_terms"));
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "a solve spends no memory on the terms of its operator") {
+  const Triplets a = gradient(small_side, 1);
+  Sparse<double> A = to_sparse<double>(a);
+  const Vector<double> b = random_normal<double>(A.cols(), 1);
+  for (int run = 1; run <= runs_to_final_form + 1; ++run) {
+    A.set_values(to_entries<double>(scaled(a, run)));
+    CHECK(!plans_step(explain(solve(transpose(A) * A, b)), "sum_terms"));
+    CHECK(!plans_step(profile(solve(transpose(A) * A, b)), "sum_terms"));
+  }
+}
+
+TEST_CASE_TEMPLATE("a GPU copies a dense operand of many columns into rows", T, ALL_TYPES) {
+  const InFreshContext context;
+  Generator random(33, is_complex<T>);
+  const Reference a = random.sparse(45, 37, 40);
+  const Reference x = random.dense(37, 67);
+  const Sparse<T> A = to_sparse<T>(a);
+  const Dense<T> X = to_dense<T>(x);
+  CHECK_THRICE(A * X, a * x);
+  const bool has_own_kernels =
+      Context::current().device() == Device::cuda && !is_vendor_only_mode();
+  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_kernels);
+}
+
+}  // namespace
+}  // namespace lazysparse::test
