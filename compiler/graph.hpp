@@ -27,7 +27,7 @@ struct GraphInput {
   std::uint64_t pattern_id = 0;
   /// A scalar whose value the host passes along.
   bool on_host = false;
-  /// It had the same value in the previous run.
+  /// It had the same value in one of the two runs before.
   bool steady = false;
   /// The `state` of a CallKernel.
   bool is_kernel = false;

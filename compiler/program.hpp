@@ -39,7 +39,7 @@ struct Slot {
   std::int64_t constant = 0;
   std::int64_t offset = 0;
   bool on_host = false;
-  /// It depends only on inputs that did not change between the last two runs.
+  /// It depends only on inputs that are steady.
   bool steady = true;
 
   [[nodiscard]] std::int64_t bytes() const {

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "runtime/backend/backend.hpp"
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/execution/artefact_cache.hpp"
 #include "runtime/execution/callers_graphs.hpp"
 #include "runtime/execution/intern_table.hpp"
@@ -56,6 +57,7 @@ class EngineLock {
  private:
   std::lock_guard<std::recursive_mutex> lock_;
   QueueEntry entry_;
+  QuietArithmetic quiet_;
 };
 
 struct Access {

@@ -12,6 +12,10 @@
 #include <stdexcept>
 #include <string>
 
+#ifdef LAZYSPARSE_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 namespace ls = lazysparse;
 
 namespace {
@@ -22,6 +26,7 @@ constexpr std::int64_t evaluations_that_fill_caches = 10'000;
 struct Megabytes {
   double process = 0;
   double context = 0;
+  double device = 0;
 };
 
 double resident_megabytes() {
@@ -29,6 +34,21 @@ double resident_megabytes() {
   double resident_pages = 0;
   std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
   return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+/// All that is in use on the GPU: graphs, kernels and the vendors' own memory, but also that of
+/// other processes.
+double device_megabytes([[maybe_unused]] const ls::Context& context) {
+#ifdef LAZYSPARSE_WITH_CUDA
+  if (context.device() == ls::Device::cuda) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    if (cudaMemGetInfo(&free, &total) != cudaSuccess)
+      throw std::runtime_error("cudaMemGetInfo failed.");
+    return static_cast<double>(total - free) / 1e6;
+  }
+#endif
+  return 0;
 }
 
 /// Diagonally dominant. Each row sums to 1, which gives every kind of work a known answer.
@@ -59,8 +79,8 @@ ls::VectorExpr<double> ones_by(std::int64_t kind, const ls::Sparse<double>& A) {
 
 void soak(std::int64_t evaluations) {
   const ls::Context context = ls::Context::current();
-  fmt::print("{}\n{:>12} {:>12} {:>12}\n", context.name(), "evaluations", "process MB",
-             "context MB");
+  fmt::print("{}\n{:>12} {:>12} {:>12} {:>12}\n", context.name(), "evaluations", "process MB",
+             "context MB", "GPU MB");
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): runs must be comparable
   std::optional<Megabytes> filled;
   for (std::int64_t done = 1; done <= evaluations; ++done) {
@@ -68,13 +88,16 @@ void soak(std::int64_t evaluations) {
     if (!(error < 1e-6)) throw std::runtime_error(fmt::format("Evaluation {} is wrong.", done));
     if (done % std::max<std::int64_t>(evaluations / 10, 1) != 0) continue;
     const Megabytes now{resident_megabytes(),
-                        static_cast<double>(context.statistics().bytes_in_use) / 1e6};
-    fmt::print("{:>12} {:>12.1f} {:>12.1f}\n", done, now.process, now.context);
+                        static_cast<double>(context.statistics().bytes_in_use) / 1e6,
+                        device_megabytes(context)};
+    fmt::print("{:>12} {:>12.1f} {:>12.1f} {:>12.1f}\n", done, now.process, now.context,
+               now.device);
     if (done < evaluations_that_fill_caches) continue;
     if (!filled) filled = now;
     // A leak of 64 bytes in each evaluation would exceed this.
     constexpr double leeway = 5;
-    if (now.process > filled->process + leeway || now.context > filled->context + leeway) {
+    if (now.process > filled->process + leeway || now.context > filled->context + leeway ||
+        now.device > filled->device + leeway) {
       throw std::runtime_error("Memory has grown.");
     }
   }

@@ -134,7 +134,7 @@ lazysparse_status lazysparse_bind_indices(lazysparse_context* context, const cha
 lazysparse_status lazysparse_changed(lazysparse_context* context, const char* name) {
   return enter(__func__, context, [&](State& state) {
     check_pointer(name, "name");
-    state.bindings.mark_changed(state.bindings.array(name).view->window->reach());
+    untyped::mark_changed(*state.bindings.array(name).view);
   });
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/io/messages.hpp"
 #include "runtime/text/build.hpp"
 #include "runtime/views/view.hpp"
+#include "runtime/views/watched_memory.hpp"
 
 namespace lazysparse::detail::c {
 namespace {
@@ -41,8 +42,10 @@ Element default_element(const text::Formula& formula, const text::Scope& scope) 
   return io::field_element(any_single && !any_double, any_complex);
 }
 
-bool overlap(std::span<const std::byte> a, std::span<const std::byte> b) {
-  return std::less{}(a.data(), b.data() + b.size()) && std::less{}(b.data(), a.data() + a.size());
+std::array<std::vector<std::int64_t>, 2> pattern_of(const untyped::Term& matrix) {
+  std::array<std::vector<std::int64_t>, 2> pattern;
+  untyped::read_pattern(matrix, pattern[0], pattern[1]);
+  return pattern;
 }
 
 }  // namespace
@@ -66,13 +69,13 @@ const Array& Bindings::array(std::string_view name) const {
                                is_number ? "a number" : "kept by the context"));
 }
 
-void Bindings::mark_changed(std::span<const std::byte> written) const {
-  for (const auto& [name, meaning] : meanings_) {
-    const auto* bound = std::get_if<Array>(&meaning);
-    if (bound != nullptr && overlap(bound->view->window->reach(), written)) {
-      untyped::mark_changed(*bound->view);
-    }
-  }
+void Bindings::drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix) {
+  std::erase_if(meanings_, [&](const auto& entry) {
+    const auto* bound = std::get_if<Array>(&entry.second);
+    if (bound == nullptr || !overlap(bound->view->window->reach(), values)) return false;
+    const untyped::Term old = untyped::reading(*bound->view);
+    return old.rank() == Rank::sparse && pattern_of(old) != pattern_of(matrix);
+  });
 }
 
 untyped::Term Bindings::build(const text::Formula& formula) const {

@@ -23,8 +23,9 @@ class Bindings {
   void bind(std::string_view name, Meaning meaning);
   /// Throws InputError unless the name is that of an array.
   [[nodiscard]] const Array& array(std::string_view name) const;
-  /// For all the arrays that reach into that memory.
-  void mark_changed(std::span<const std::byte> written) const;
+  /// Unbinds the matrices whose values are to be replaced by those of `matrix`, with another
+  /// pattern.
+  void drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix);
   /// The formula under the present meanings. Its plan is found by its form, so it is made once.
   [[nodiscard]] untyped::Term build(const text::Formula& formula) const;
 

@@ -9,6 +9,7 @@
 #include "runtime/c/handles.hpp"
 #include "runtime/text/value_types.hpp"
 #include "runtime/views/view.hpp"
+#include "runtime/views/watched_memory.hpp"
 
 namespace lazysparse::detail::c {
 namespace {
@@ -60,7 +61,6 @@ lazysparse_status lazysparse_run(lazysparse_formula* formula, const char* target
     const Term result = state.bindings.build(formula->parsed);
     check_target(result, untyped::reading(*view), target);
     untyped::write_to(target, *view, result);
-    state.bindings.mark_changed(view->window->reach());
     if (!state.is_on_callers_stream) state.context.synchronize();
   });
 }
@@ -96,7 +96,7 @@ lazysparse_status lazysparse_run_sparse(lazysparse_formula* formula, lazysparse_
                                         std::int64_t rows, std::int64_t cols, std::int64_t capacity,
                                         void* offsets, void* indices, void* values,
                                         lazysparse_flags flags) {
-  return enter(__func__, formula, [&](const State& state) {
+  return enter(__func__, formula, [&](State& state) {
     check_flags(flags, LAZYSPARSE_CSC | LAZYSPARSE_ONE_BASED | LAZYSPARSE_INDEX_64);
     check_size(rows, "rows");
     check_size(cols, "cols");
@@ -120,9 +120,12 @@ lazysparse_status lazysparse_run_sparse(lazysparse_formula* formula, lazysparse_
     }
     if (!has(flags, LAZYSPARSE_INDEX_64))
       check_narrow_indices(std::max(entries + 1, result.cols()));
+    const std::span target(static_cast<const std::byte*>(values),
+                           static_cast<std::size_t>(entries * size_of(result.element())));
+    state.bindings.drop_overwritten(
+        target, has(flags, LAZYSPARSE_CSC) ? untyped::transpose(result) : result);
     if (entries > 0) untyped::read_values(result, values);
-    state.bindings.mark_changed({static_cast<const std::byte*>(values),
-                                 static_cast<std::size_t>(entries * size_of(result.element()))});
+    report_written(target);
     write_indices(result_offsets, offsets, flags);
     write_indices(result_indices, indices, flags);
   });

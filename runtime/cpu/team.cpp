@@ -8,6 +8,8 @@
 #include <exception>
 #include <lazysparse/errors.hpp>
 
+#include "runtime/backend/quiet_arithmetic.hpp"
+
 namespace lazysparse::detail::cpu {
 namespace {
 
@@ -51,6 +53,7 @@ void Team::run_erased(std::int64_t tasks, std::int64_t work, Call call, const vo
   std::exception_ptr failure;
 #pragma omp parallel num_threads(size_)
   {
+    const QuietArithmetic quiet;
     const int thread = omp_get_thread_num();
     try {
       for (int k = 0; k < share_count; ++k) {

@@ -1,5 +1,6 @@
 #include "runtime/execution/plan_cache.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/pipeline.hpp"
@@ -46,9 +47,12 @@ Target PlanCache::target_for(const Entry* entry, BoundGraph& bound) const {
   target.repeated = true;
   const Program& program = entry->plan->program;
   for (std::size_t k = 0; k < bound.values.size(); ++k) {
+    const auto had_value = [&](const std::vector<Digest>& run) {
+      return run[k] == stamp_of(bound.values[k]);
+    };
     bound.graph.inputs[k].steady = program.target.repeated
                                        ? program.slots[program.inputs[k].values].steady
-                                       : entry->stamps[k] == stamp_of(bound.values[k]);
+                                       : std::ranges::any_of(entry->stamps, had_value);
   }
   return target;
 }
@@ -75,8 +79,10 @@ std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
   if (plan) store(entry, std::move(plan));
   if (entry.plan->program.target.repeated) {
     entry.runs = runs_before_final_plan + 1;
-  } else if (++entry.runs == runs_before_final_plan) {
-    for (const Value& value : bound.values) entry.stamps.push_back(stamp_of(value));
+  } else {
+    ++entry.runs;
+    std::vector<Digest>& stamps = entry.stamps.emplace_back();
+    for (const Value& value : bound.values) stamps.push_back(stamp_of(value));
   }
   return entry.plan;
 }
@@ -106,7 +112,7 @@ std::shared_ptr<const Plan> PlanCache::prepare(Program program) {
 }
 
 void PlanCache::store(Entry& entry, std::shared_ptr<const Plan> plan) {
-  const std::size_t stamps = plan->program.inputs.size() * sizeof(Digest);
+  const std::size_t stamps = runs_before_final_plan * plan->program.inputs.size() * sizeof(Digest);
   bytes_ -= entry.bytes;
   entry.bytes = plan->bytes() + static_cast<std::int64_t>(sizeof(Entry) + stamps);
   bytes_ += entry.bytes;

@@ -35,8 +35,8 @@ class PlanCache {
     Digest key;
     std::shared_ptr<const Plan> plan = {};
     int runs = 0;
-    /// Of the values in the latest run before the final plan.
-    std::vector<Digest> stamps = {};
+    /// Of the values in each run before the final plan.
+    std::vector<std::vector<Digest>> stamps = {};
     std::int64_t bytes = 0;
   };
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <lazysparse/errors.hpp>
+#include <new>
 
 #include "compiler/reflection.hpp"
 #include "runtime/execution/queued_work.hpp"
@@ -46,6 +47,13 @@ void join_streams(Queue& queue, const Region& region) {
   }
 }
 
+/// Names the innermost step.
+[[noreturn]] void throw_in_step(const Step& step, std::string_view message) {
+  constexpr std::string_view mark = "(In the step";
+  if (message.find(mark) != std::string_view::npos) throw OutOfMemory(std::string(message));
+  throw OutOfMemory(fmt::format("{} {} '{}'.)", message, mark, name_of(step.action)));
+}
+
 void run_steps(Run& run, int index, std::size_t first, std::size_t last) {
   const Region& region = run.plan.program.regions[index];
   Queue& queue = *run.engine.backend.queue;
@@ -59,8 +67,9 @@ void run_steps(Run& run, int index, std::size_t first, std::size_t last) {
         run_or_recall(run, index, k);
       }
     } catch (const OutOfMemory& error) {
-      if (!can_be_cached(step.action)) throw;  // a step inside it has been named
-      throw OutOfMemory(fmt::format("{} (In the step '{}'.)", error.what(), name_of(step.action)));
+      throw_in_step(step, error.what());
+    } catch (const std::bad_alloc&) {
+      throw_in_step(step, "The host's memory ran out.");
     }
     if (step.records_event) queue.record(step.stream, step.stream);
     if (region.replayed && k >= region.first_applied) continue;  // these may be queued again

@@ -42,7 +42,11 @@ void check_same_device(const Engine& first, const Engine& second) {
 Node::~Node() {
   if (inputs.empty()) return;
   if (orphans != nullptr) {
-    for (NodePtr& input : inputs) orphans->push_back(std::move(input));
+    try {
+      for (NodePtr& input : inputs) orphans->push_back(std::move(input));
+    } catch (const std::bad_alloc&) {
+      inputs.clear();  // by one level of recursion, which frees memory for the next
+    }
     return;
   }
   orphans = &inputs;

@@ -80,9 +80,10 @@ Term for_each_column(const Term& rhs, const std::function<Term(const Term&, std:
 void throw_failure(std::string_view problem, const Answer& answer) {
   const SolveReport& report = answer.report;
   const auto [cause, remedy] = explanation_of(answer.ending);
-  throw SolveError(fmt::format("{} failed: {}. {} The relative residual is {:.3g}, after:{}",
-                               problem, cause, remedy, report.residual, attempts_text(report)),
-                   report);
+  throw SolveError(
+      fmt::format("{} failed: {}. {}{} The relative residual is {:.3g}, after:{}", problem, cause,
+                  answer.figures, remedy, report.residual, attempts_text(report)),
+      report);
 }
 
 }  // namespace detail::solvers

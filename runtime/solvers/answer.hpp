@@ -15,13 +15,14 @@ struct Answer {
   SolveReport report;
   /// Of the last column that failed, if one did.
   Ending ending = Ending::solved;
+  /// Figures for the message of a failure, as a sentence.
+  std::string figures = {};
 };
 
 class Record {
  public:
   /// An attempt that is repeated adds to its first entry, which moves to the end if it had only
-  /// been
-  /// stopped for its time.
+  /// been stopped for its time.
   void add_attempt(const Rung& rung, Ending ending, std::int64_t iterations);
   void add_column(Ending ending, double residual);
 

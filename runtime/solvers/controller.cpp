@@ -1,9 +1,13 @@
 #include "runtime/solvers/controller.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "compiler/print/quantities.hpp"
 #include "runtime/solvers/climber.hpp"
 #include "runtime/solvers/column_blocks.hpp"
+#include "runtime/solvers/direct/factoring_cost.hpp"
 
 namespace lazysparse::detail::solvers {
 namespace {
@@ -39,6 +43,15 @@ class Controller {
   [[nodiscard]] const Record& record() const { return record_; }
 
   bool forget_history() { return !is_cancelled_ && climber_.forget_history(); }
+
+  [[nodiscard]] std::string memory_figures(Method method) const {
+    const double entries =
+        is_iterative(method) ? system_.facts.summary.entries : known_cost(system_, method).entries;
+    const double entry_bytes = as_double(size_of(system_.matrix.element()) + size_of(Element::i32));
+    return fmt::format("One copy of them takes about {}, and the context has {} for everything. ",
+                       bytes_text(entries * entry_bytes),
+                       bytes_text(as_double(system_.engine.target.memory_bytes)));
+  }
 
  private:
   [[nodiscard]] Term zero() const {
@@ -99,6 +112,8 @@ Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const R
   if (!is_success(answer.ending) && controller.forget_history()) {
     return solve_square(engine, matrix, rhs, request);
   }
+  if (answer.ending == Ending::too_large)
+    answer.figures = controller.memory_figures(answer.report.attempts.back().method);
   return answer;
 }
 

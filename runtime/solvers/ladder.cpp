@@ -1,6 +1,7 @@
 #include "runtime/solvers/ladder.hpp"
 
 #include "runtime/solvers/costs.hpp"
+#include "runtime/solvers/direct/factoring_cost.hpp"
 #include "runtime/solvers/multigrid/hierarchy.hpp"
 #include "runtime/solvers/structured/tridiagonal.hpp"
 
@@ -12,6 +13,9 @@ constexpr Rung shifted_cholesky{Method::cholesky, When::may_be_definite,
                                 true};
 constexpr Rung regularised_lu{Method::lu, When::always,
                               "regularised, in case the matrix is singular", true};
+
+/// Up to this, symmetry would save less time than a failed attempt costs.
+constexpr std::int64_t tiny_size = 48;
 
 /// With longer rows, setting up a preconditioner costs more than the model of it says.
 constexpr double longest_rows_to_set_up = 256;
@@ -84,8 +88,6 @@ void add_factorisations(std::vector<Rung>& ladder, const Shape& shape, const Fac
   const auto add = [&](Method method, When when) {
     ladder.push_back({method, when, route_of(method, shape, facts.summary, target)});
   };
-  // Below this, symmetry would save less time than a failed attempt costs.
-  constexpr std::int64_t tiny_size = 48;
   if (shape.rows > tiny_size) {
     add(Method::cholesky, When::may_be_definite);
     ladder.push_back(shifted_cholesky);
@@ -93,6 +95,13 @@ void add_factorisations(std::vector<Rung>& ladder, const Shape& shape, const Fac
   }
   add(Method::lu, When::always);
   ladder.push_back(regularised_lu);
+}
+
+/// Then factors are quick, and fit even if they fill in.
+bool is_small(const Shape& shape, const Target& target) {
+  return shape.rows <= small_size &&
+         (shape.rows <= tiny_size ||
+          fits_for_factoring(as_double(shape.rows * shape.rows), shape, target));
 }
 
 std::vector<Rung> ladder_for_choice(const Request& request) {
@@ -138,7 +147,7 @@ std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Reque
   if (shape.rank == Rank::sparse && shape.rows > 2 && has_tridiagonal_pattern(pattern)) {
     ladder.push_back({Method::tridiagonal, When::always, "the matrix is tridiagonal"});
   } else if (request.task == Task::solve &&
-             (shape.rows > small_size || request.options.preconditioner == Preconditioner::user)) {
+             (!is_small(shape, target) || request.options.preconditioner == Preconditioner::user)) {
     add_iterations(ladder, shape, facts, request, target);
   } else if (request.task == Task::solve && shape.rows > small_size / 2 && !facts.hermitian &&
              !target.is_gpu() && may_set_up(shape, pattern, request, target)) {

@@ -92,9 +92,10 @@ class Refinement {
     if (shortfall) return shortfall;
     if (!is_finite) return Ending::overflow;
     if (step == 0 || latest_->error() < progress * error_before) return std::nullopt;
-    if (is(Corrector::Kind::regularised)) return failure();
+    // A null space that is given may be all of it, which leaves a regular system.
+    if (is(Corrector::Kind::regularised) && goal_.null_space.is_empty()) return failure();
     if (is(Corrector::Kind::iterative) && reduction > telling_reduction) return std::nullopt;
-    return judge_stalled(correction);
+    return judge_stalled(goal_.null_space.removed_from(correction));
   }
 
   /// The residual no longer falls. That may be all that rounding allows.

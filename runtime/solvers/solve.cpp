@@ -57,8 +57,8 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
                ? solvers::solve_least_squares(engine, matrix, rhs, request)
                : solvers::solve_square(engine, matrix, rhs, request);
   } catch (const std::bad_alloc&) {
-    throw OutOfMemory(fmt::format("{}: the factors do not fit in the host's memory.",
-                                  problem_text(matrix, request.task)));
+    throw OutOfMemory(
+        fmt::format("{}: the host's memory ran out.", problem_text(matrix, request.task)));
   }
 }
 

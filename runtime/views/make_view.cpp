@@ -6,6 +6,7 @@
 #include "runtime/language/checks.hpp"
 #include "runtime/language/transfer.hpp"
 #include "runtime/views/view.hpp"
+#include "runtime/views/watched_memory.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -125,7 +126,7 @@ Term reading(const View& view, std::string_view name) {
   return matrix;
 }
 
-void mark_changed(View& view) { view.window->mark_changed(); }
+void mark_changed(View& view) { report_written(view.window->reach()); }
 
 }  // namespace untyped
 }  // namespace lazysparse::detail

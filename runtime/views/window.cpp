@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/language/transfer.hpp"
+#include "runtime/views/watched_memory.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -44,7 +45,13 @@ Window::Window(std::shared_ptr<Engine> engine, Element element, untyped::Borrowe
       items_(items),
       lines_(lines),
       memory_(memory),
-      refresh_(refresh) {}
+      refresh_(refresh) {
+  if (refresh_ == Refresh::when_changed) watch_memory(*this);
+}
+
+Window::~Window() {
+  if (refresh_ == Refresh::when_changed) stop_watching_memory(*this);
+}
 
 bool Window::is_on_device() const { return memory_ == Memory::device || !engine_->target.is_gpu(); }
 
@@ -116,7 +123,7 @@ ArrayPtr Window::latest() const {
   return latest_;
 }
 
-void Window::mark_changed() {
+void Window::forget_values() {
   const std::lock_guard lock(mutex_);
   latest_.reset();
   ++changes_;
@@ -138,7 +145,7 @@ void Window::write(const ArrayPtr& source) {
   } else {
     download(*engine_, address(), items.data, bytes);
   }
-  mark_changed();
+  report_written(reach());
 }
 
 }  // namespace lazysparse::detail

@@ -31,6 +31,9 @@ class Window {
 
   Window(std::shared_ptr<Engine> engine, Element element, untyped::Borrowed items, Lines lines,
          Memory memory, Refresh refresh);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
 
   [[nodiscard]] const std::shared_ptr<Engine>& engine() const { return engine_; }
   [[nodiscard]] bool is_writable() const { return items_.is_writable; }
@@ -44,7 +47,7 @@ class Window {
   [[nodiscard]] ArrayPtr read();
   /// What `read` would give without doing anything, or null.
   [[nodiscard]] ArrayPtr latest() const;
-  void mark_changed();
+  void forget_values();
   /// The items are of its engine, as many as it has, and not its own.
   void write(const ArrayPtr& source);
 

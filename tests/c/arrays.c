@@ -96,6 +96,23 @@ static void scalars(Fixture* f) {
   lazysparse_destroy_formula(formula);
 }
 
+static void result_over_a_bound_matrix(Fixture* f) {
+  lazysparse_formula* formula;
+  int32_t offsets[] = {0, 1, 2}, columns[] = {0, 1};
+  double values[] = {2, 3};
+  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns,
+                                  values, 0));
+  CHECK_OK(lazysparse_compile(f->context, "M * sparse(dense(M) * 0 + 1 - identity(2))", &formula));
+  CHECK_OK(lazysparse_run_sparse(formula, LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns, values, 0));
+  CHECK(columns[0] == 1 && columns[1] == 0);
+  CHECK_FAILS(INPUT_ERROR, "M", run_text(f->context, "M * u", "x"));
+  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns,
+                                  values, 0));
+  CHECK_OK(run_text(f->context, "M * u", "x"));
+  CHECK_VALUES(f->x, 4, 3);
+  lazysparse_destroy_formula(formula);
+}
+
 static void sparse_result(Fixture* f) {
   lazysparse_formula* formula;
   int64_t rows, cols, entries;
@@ -143,5 +160,6 @@ void test_arrays(void) {
   run_case(element_types);
   run_case(scalars);
   run_case(sparse_result);
+  run_case(result_over_a_bound_matrix);
   run_case(empty_arrays);
 }

@@ -186,7 +186,8 @@ TEST_CASE("factors that would not fit are refused, and the context goes on") {
   const Vector<double> b = Vector<double>::constant(size, 1);
   for (const Method method : direct_methods) {
     CAPTURE(method);
-    CHECK_ERROR(SolveError, "factors fit memory", eval(solve(to_sparse<double>(a), b, {method})));
+    CHECK_ERROR(SolveError, "factors fit memory takes about context",
+                eval(solve(to_sparse<double>(a), b, {method})));
   }
   checked_solve<double>(a, {Method::cg});
 }

@@ -1,5 +1,6 @@
 // Kinds of fault that users of other sparse libraries have reported. Those of solvers are in
 // solve_field_cases_test.cpp, and those of files with the tests of reading.
+#include "tests/conformance/patterns.hpp"
 #include "tests/conformance/repeated.hpp"
 
 namespace lazysparse::test {
@@ -205,6 +206,32 @@ TEST_CASE("a slice keeps its step, and an empty one keeps its width") {
   CHECK_MATCHES(slice(A, {1, 4}, {1, 3}), sparse_rows({{4, 0}, {0, 0}, {8, 9}}));
   CHECK_MATCHES(slice(transpose(A), {1, 3}, {1, 4}), sparse_rows({{4, 0, 8}, {0, 0, 9}}));
   CHECK_MATCHES(slice(A, {2, 2}, {0, 5}), no_entries(0, 5));
+}
+
+TEST_CASE("empty factors, layouts, diagonals, slices and aliasing hold at a large size") {
+  constexpr Index side = 71;
+  const Triplets a = dirichlet_poisson(side);
+  const Index n = a.rows;
+  const S A = to_sparse<double>(a);
+  const Reference x = tabulate(n, [](Index i) { return static_cast<double>(i % 7); });
+  const V v = to_vector<double>(x);
+  CHECK_THRICE(S::zeros(n, 0) * V() + v, x);
+  CHECK_THRICE(S(S::zeros(n, 0) * S::zeros(0, n)) * v + A * v, a * x);
+
+  const D by_columns = hstack(v, -v);
+  const D by_rows = D::from_rows(n, 2, by_columns.to_host(Order::row_major));
+  CHECK_THRICE(A * by_rows, hstack(a * x, -(a * x)));
+  CHECK_THRICE(diagonal(A, -side), tabulate(n - side, [](Index) { return -1.0; }));
+  CHECK_THRICE(S(slice(A, {1, n, 3}, {0, n})) * v, slice(a * x, {1, n, 3}));
+
+  for (int run = 0; run < runs_to_final_form; ++run) {
+    S total = to_sparse<double>(a);
+    S square = to_sparse<double>(a);
+    total = total + transpose(total);
+    square = square * square;
+    CHECK_MATCHES(total * v, a * x + a * x);
+    CHECK_MATCHES(square * v, a * (a * x));
+  }
 }
 
 TEST_CASE("a cached product does not outlive the values that it was made from") {

@@ -33,6 +33,28 @@ TEST_CASE_TEMPLATE("LSMR starts from a guess, and still finds the shortest solut
                 200 * epsilon<T>);
 }
 
+TEST_CASE_TEMPLATE("a light row that decides nothing does not stop LSMR", T, ALL_TYPES) {
+  const Triplets g = gradient(small_side, 1);
+  const auto weights = diagonal_of(g.rows, [](Index i) { return i == 7 ? 0x1p-20 : 1.0; });
+  const Reference x = whole_numbers<T>(g.cols);
+  const Sparse<T> A = to_sparse<T>(weights) * to_sparse<T>(g);
+  CHECK_MATCHES(lstsq(A, to_vector<T>(weights * (g * x)), {Method::lsmr}), x, 200 * epsilon<T>);
+}
+
+TEST_CASE_TEMPLATE("a faint damping leaves no null vector in a wide solution", T, ALL_TYPES) {
+  const Triplets g = gradient(20, 1);
+  const Triplets scales = uneven_scales(g.rows, 3);
+  const Sparse<T> tall = to_sparse<T>(scales) * to_sparse<T>(g);
+  const Sparse<T> A = adjoint(tall);
+  const Reference x = scales * (g * whole_numbers<T>(g.cols));
+  const Vector<T> b = A * to_vector<T>(x);
+  for (const Method method : {Method::automatic, Method::lsmr, Method::qr}) {
+    CAPTURE(method);
+    const double damping = std::is_same_v<Real<T>, float> ? 1e-3 : 1e-11;
+    CHECK_MATCHES(lstsq(A, b, {.method = method, .damping = damping}), x, 1e3 * epsilon<T>);
+  }
+}
+
 TEST_CASE_TEMPLATE("LSMR takes a right preconditioner", T, ALL_TYPES) {
   // Differences of neighbours, whose inverse is the running sum.
   const Index n = 60;

@@ -64,5 +64,12 @@ TEST_CASE_TEMPLATE("QR solves square systems", T, ALL_TYPES) {
   }
 }
 
+TEST_CASE("dense QR refuses scales whose squares underflow, and LU takes them") {
+  const Sparse<double> A = diag(Vector<double>{1e-100, 1, 1e100});
+  const Vector<double> b{1, 1, 1};
+  CHECK_ERROR(SolveError, "differ size lu", eval(lstsq(A, b, {Method::qr})));
+  CHECK_MATCHES(A * lstsq(A, b, {Method::lu}), column({1, 1, 1}), 1e-14);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

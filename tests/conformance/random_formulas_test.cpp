@@ -83,7 +83,7 @@ class Composer {
     const Index k = size();
     const Index offset = k - 2;
     const auto same = [&] { return sparse_matrix(m, n, d); };
-    switch (d < 0 ? -1 : random_.below(16)) {
+    switch (d < 0 ? -1 : random_.below(20)) {
       case 0: return DRAW("({} + {})", std::plus(), same(), same());
       case 1: return DRAW("({} - {})", std::minus(), same(), same());
       case 2: return DRAW("({} * {})", std::multiplies(), scalar(d), same());
@@ -101,6 +101,18 @@ class Composer {
       case 12:
         return DRAW("hstack({}, {})", OF_TWO(hstack(a, b)), sparse_matrix(m, n / 2, d),
                     sparse_matrix(m, n - n / 2, d));
+      case 15:
+        return DRAW("vstack({}, {})", OF_TWO(vstack(a, b)), sparse_matrix(m / 2, n, d),
+                    sparse_matrix(m - m / 2, n, d));
+      case 16: {
+        const Index across = m % 2 == 0 ? 2 : 1;
+        return DRAW("kron({}, {})", OF_TWO(kron(a, b)), sparse_matrix(across, 1, d),
+                    sparse_matrix(m / across, n, d));
+      }
+      case 17: return DRAW("({} / 2)", OF_ONE(a / 2.0), same());
+      case 18:
+        if (m != n) break;
+        return {identity<T>(m), diag(tabulate(m, [](Index) { return 1.0; })), "I"};
       case 13:
       case 14:
         return DRAW("({} * {})", std::multiplies(), sparse_matrix(m, k, d), sparse_matrix(k, n, d));
@@ -155,9 +167,12 @@ class Composer {
   Earlier<VectorExpr<T>> vectors_;
 };
 
-TEST_CASE_TEMPLATE("random formulas match plain dense arithmetic", T, double, Complex) {
-  constexpr int depth = 4;
-  const std::uint64_t seeds = environment("LAZYSPARSE_DEVICE").starts_with("cuda") ? 1000 : 250;
+TEST_CASE_TEMPLATE("random formulas match plain dense arithmetic", T, ALL_TYPES) {
+  // Single precision is exact only for shallow formulas.
+  constexpr bool is_shallow = std::is_same_v<Real<T>, float>;
+  constexpr int depth = is_shallow ? 2 : 4;
+  const std::uint64_t seeds =
+      (environment("LAZYSPARSE_DEVICE").starts_with("cuda") ? 1000 : 250) / (is_shallow ? 5 : 1);
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     const auto check = [](const auto& formula) {

@@ -56,6 +56,11 @@ TEST_CASE("a pattern that was singular skips the exact factors, until values nee
                 tabulate(a.rows, [](Index) { return 1; }), 1e-3);
 }
 
+TEST_CASE("a small system is iterated where memory has no room for its factors") {
+  const ContextScope scope(fresh_context(200'000));
+  CHECK(methods_of(checked_solve<double>(dirichlet_poisson(24), {})) == "cg");
+}
+
 TEST_CASE("another method takes over where the factors would not fit") {
   // A cube, with a flow that Jacobi is slow for.
   constexpr Index side = 24;

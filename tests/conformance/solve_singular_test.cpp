@@ -40,6 +40,35 @@ TEST_CASE_TEMPLATE("a saddle point whose pressure is not pinned is found singula
   }
 }
 
+TEST_CASE("MINRES stops at a null vector, long before its limit") {
+  const Triplets a = neumann_poisson(large_side);
+  const auto b = to_vector<double>(without_mean(whole_numbers<double>(a.rows)) + 0.01);
+  const auto [x, report] = try_solve(to_sparse<double>(a), b, {Method::minres});
+  CHECK(!report.converged);
+  CHECK(report.iterations < a.rows);
+  CHECK(report.residual <= 1);
+  CHECK_ERROR(SolveError, "singular", eval(solve(to_sparse<double>(a), b, {Method::minres})));
+}
+
+TEST_CASE("with its null space given, a singular system may be limited by rounding") {
+  constexpr Index size = 10'000;
+  Triplets steps{size - 1, size};
+  for (Index k = 0; k + 1 < size; ++k) {
+    add_entry(steps, k, k, -1);
+    add_entry(steps, k, k + 1, 1);
+  }
+  const auto G = to_sparse<double>(steps);
+  const Sparse<double> A = transpose(G) * G;
+  const auto angle = [](double k) { return std::numbers::pi * k / size; };
+  const Reference wave =
+      tabulate(size, [&](Index k) { return std::cos(angle(static_cast<double>(k) + 0.5)); });
+  const double eigenvalue = std::pow(2 * std::sin(angle(0.5)), 2);
+  const auto [x, report] = try_solve(A, to_vector<double>(wave * eigenvalue),
+                                     {.null_space = Vector<double>::constant(size, 1)});
+  CHECK(report.limited_by_rounding);
+  CHECK_MATCHES(x, wave, 1e-9);
+}
+
 TEST_CASE_TEMPLATE("a guess along the null space does not excuse the tolerance", T, REAL_TYPES) {
   const Triplets a = neumann_poisson(large_side);
   const Reference b = a * whole_numbers<T>(a.rows) / 3;

@@ -196,5 +196,20 @@ TEST_CASE_FIXTURE(CallersSystem, "a pointer that is not where it is said to be i
   CHECK_ERROR(DeviceError, "to(", b.assign(b.to(Context::cpu())));
 }
 
+TEST_CASE("a write reaches every sparse view of the same memory") {
+  const std::vector<int> offsets{0, 1, 2};
+  const std::vector<int> columns{0, 1};
+  std::vector<double> entries{1, 2};
+  const auto view = [&] { return SparseView<double>::from_csr(2, 2, offsets, columns, entries); };
+  const SparseView<double> A = view();
+  CHECK_THRICE(A * A, sparse_rows({{1, 0}, {0, 4}}));
+
+  entries[0] = 3;
+  view().changed();
+  CHECK_MATCHES(A * A, sparse_rows({{9, 0}, {0, 4}}));
+  VectorView<double>(std::span(entries).last(1)).assign(Vector<double>{5});
+  CHECK_MATCHES(A * A, sparse_rows({{9, 0}, {0, 25}}));
+}
+
 }  // namespace
 }  // namespace lazysparse::test

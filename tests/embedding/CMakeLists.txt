@@ -7,10 +7,11 @@ target_sources(planner_tests PRIVATE on_simulated_gpu.cpp)
 target_link_libraries(planner_tests PRIVATE embedding_cases)
 
 if(LAZYSPARSE_WITH_CUDA)
-  add_executable(embedding_tests on_gpu.cu)
+  add_executable(embedding_tests on_gpu.cu other_streams_test.cu)
   lazysparse_set_compile_options(embedding_tests)
   target_link_libraries(embedding_tests PRIVATE
-    embedding_cases test_support test_devices lazysparse::lazysparse CUDA::cudart_static)
+    embedding_cases test_support test_devices lazysparse::lazysparse doctest::doctest
+    CUDA::cudart_static)
   foreach(mode IN ITEMS "" vendor_only deterministic)
     string(JOIN . name embedding_tests ${mode} cuda)
     lazysparse_add_device_test(${name} cuda

@@ -202,6 +202,7 @@ bool CudssSession::factor(SparseRef matrix, double least_pivot) {
   configure(CUDSS_CONFIG_PIVOT_EPSILON, least_pivot);
   point_at(placeholder_.items, placeholder_.items, 1);
   execute(CUDSS_PHASE_FACTORIZATION);
+  // Pivots that were replaced need no count: the solvers probe the factors and check each residual.
   has_failed_ = ask<int>(CUDSS_DATA_INFO) != 0;
   return !has_failed_;
 }

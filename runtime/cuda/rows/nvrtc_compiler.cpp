@@ -1,9 +1,11 @@
 #include "runtime/cuda/rows/nvrtc_compiler.hpp"
 
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <filesystem>
 #include <lazysparse/errors.hpp>
 #include <memory>
 #include <type_traits>
@@ -30,6 +32,15 @@ void check(nvrtcResult result, const std::string& log = {}) {
   if (result == NVRTC_SUCCESS) return;
   throw DeviceError(fmt::format("NVRTC failed with {}.\n{}",
                                 LAZYSPARSE_SYMBOL(nvrtc(), nvrtcGetErrorString)(result), log));
+}
+
+/// NVRTC does not tell its patch level, so the size of its file stands for that.
+std::uint64_t library_bytes() {
+  Dl_info found{};
+  if (dladdr(reinterpret_cast<void*>(LAZYSPARSE_SYMBOL(nvrtc(), nvrtcVersion)), &found) == 0)
+    return 0;
+  std::error_code ignored;
+  return std::filesystem::file_size(found.dli_fname, ignored);
 }
 
 /// Without contraction, fusing two operations into one step does not change how they round.
@@ -78,6 +89,7 @@ Digest compilation_key(const std::string& source, int architecture) {
   Digest key;
   key.add(major);
   key.add(minor);
+  key.add(library_bytes());
   for (const std::string& option : options_for(architecture)) key.add(std::string_view(option));
   key.add(std::string_view(source));
   return key;

@@ -1,7 +1,7 @@
-#include <Eigen/SparseLU>
 #include <new>
 
 #include "runtime/solvers/host/eigen_matrix.hpp"
+#include "runtime/solvers/host/lu_storage.hpp"
 
 namespace lazysparse::detail::solvers::host {
 namespace {

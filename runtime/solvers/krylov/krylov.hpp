@@ -66,7 +66,8 @@ struct KrylovResult {
   Term iterations;
   /// The squared residual over what it is to become: at most 1 after convergence.
   Term excess;
-  /// From CG alone: the Rayleigh quotient of the last direction.
+  /// From CG, the Rayleigh quotient of the last direction; from MINRES, what the matrix scales it
+  /// by.
   Term curvature = Item(1.0);
   /// From CG alone: the least relative residual that the directions so far allow.
   Term least_residual = Item(0.0);

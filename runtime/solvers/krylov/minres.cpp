@@ -5,13 +5,22 @@ namespace lazysparse::detail::solvers {
 // Paige and Saunders's method: Lanczos vectors v, with z = M v, and Givens rotations that keep
 // the tridiagonal matrix in QR form. `eta` is the residual in the norm that M gives.
 KrylovResult minres(const KrylovProblem& problem) {
-  enum Part { eta, gamma, cosine, old_cosine, sine, old_sine, x, z, v, old_v, w, old_w };
+  // clang-format off
+  enum Part {
+    eta, gamma, cosine, old_cosine, sine, old_sine,
+    // In that norm: the squares of w and of old_w, and their product.
+    w_squared, old_w_squared, w_overlap, largest_pivot,
+    x, z, v, old_v, w, old_w
+  };
+  // clang-format on
   const Term& A = problem.matrix;
   const Term long_z0 = problem.precondition(problem.b);
   const Term eta0 = root(real_dot(problem.b, long_z0));
   // That norm lies between the two that are checked, so it must fall further than either.
   const Term goal = eta0 * eta0 * (problem.goal() / 4);
   const auto excess = [&](const Terms& s) { return s[eta] * s[eta] / goal; };
+  // A * w has length 1, so a long w is nearly a null vector, and x would soon be little else.
+  const auto gain = [](const Terms& s) { return 1.0 / (root(s[w_squared]) * s[largest_pivot]); };
 
   const auto step = [&](const Terms& s) -> Terms {
     const Term q = (A * s[z]) * problem.scale;
@@ -24,7 +33,10 @@ KrylovResult minres(const KrylovProblem& problem) {
     const Term unrotated = s[cosine] * delta - s[old_cosine] * s[sine] * s[gamma];
     const Term pivot = root(unrotated * unrotated + next_gamma * next_gamma);
     const Term above = s[sine] * delta + s[old_cosine] * s[cosine] * s[gamma];
-    const Term next_w = (s[z] - s[w] * above - s[old_w] * (s[old_sine] * s[gamma])) / pivot;
+    const Term far_above = s[old_sine] * s[gamma];
+    const Term next_w = (s[z] - s[w] * above - s[old_w] * far_above) / pivot;
+    const Term along_w = above * s[w_squared] + far_above * s[w_overlap];
+    const Term along_old_w = above * s[w_overlap] + far_above * s[old_w_squared];
     const Term next_cosine = unrotated / pivot;
     const Term next_sine = next_gamma / pivot;
     return {next_sine * s[eta] * -1.0,
@@ -33,6 +45,10 @@ KrylovResult minres(const KrylovProblem& problem) {
             s[cosine],
             next_sine,
             s[sine],
+            (magnitude(above * along_w + far_above * along_old_w) + 1.0) / (pivot * pivot),
+            s[w_squared],
+            along_w / pivot * -1.0,
+            larger(s[largest_pivot], pivot),
             s[x] + next_w * (next_cosine * s[eta]),
             problem.preconditioner ? long_z / next_gamma : next_v / problem.diagonal,
             next_v,
@@ -43,11 +59,13 @@ KrylovResult minres(const KrylovProblem& problem) {
   const Term none = zero_vector(A.element(), A.rows());
   const Term v0 = problem.b / eta0;
   const auto [end, iterations] = iterate_counting(
-      {eta0, Item(0.0), Item(1.0), Item(1.0), Item(0.0), Item(0.0), none, long_z0 / eta0, v0, none,
-       none, none},
-      [&](const Terms& s, const Term& count) { return problem.goes_on(excess(s), count); }, step,
-      problem.watch(excess));
-  return {end[x], iterations, excess(end)};
+      {eta0, Item(0.0), Item(1.0), Item(1.0), Item(0.0), Item(0.0), Item(0.0), Item(0.0), Item(0.0),
+       Item(0.0), none, long_z0 / eta0, v0, none, none, none},
+      [&](const Terms& s, const Term& count) {
+        return both(problem.goes_on(excess(s), count), gain(s) > problem.singular_distance);
+      },
+      step, problem.watch(excess));
+  return {end[x], iterations, excess(end), gain(end)};
 }
 
 }  // namespace lazysparse::detail::solvers

@@ -55,12 +55,13 @@ class LsmrAttempt {
 
   Fit run() {
     const bool is_uneven = sizes_.row_spread > widest_;
-    if (is_uneven && (problem_.is_wide() || sizes_.scaled_row_spread > widest_)) {
+    if ((is_uneven && problem_.is_wide()) || sizes_.has_weights_beyond(widest_)) {
       return {Ending::uneven_rows};
     }
     const bool scales = is_uneven || sizes_.column_spread > spread_worth_scaling;
     if (problem_.is_wide()) return shortest();
-    if (scales || settings_.guess || settings_.preconditioner) {
+    const bool has_help = scales || settings_.guess || settings_.preconditioner;
+    if (has_help && !problem_.is_wide_and_faintly_damped()) {
       if (std::optional<Fit> fit = if_unique(scales, is_uneven)) return *fit;
     }
     if (is_uneven) return {Ending::uneven_rows, {}, iterations_};
@@ -110,8 +111,7 @@ class LsmrAttempt {
     const DampedOperator B = make_operator(N, N ? scaled_bound : problem_.norm());
     if (!std::isfinite(B.scale) || B.scale == 0) return Fit{Ending::breakdown};
     Fit fit = refined(B, useful_guess());
-    const bool is_regular =
-        problem_.damping * widest_ >= problem_.norm() && !is_uneven && !settings_.preconditioner;
+    const bool is_regular = problem_.is_well_damped() && !is_uneven && !settings_.preconditioner;
     if (!is_success(fit.ending) || known || is_regular) return fit;
 
     Trial trial;

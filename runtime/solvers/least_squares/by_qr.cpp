@@ -18,17 +18,20 @@ RankRule default_rule(const LeastSquares& problem) {
   // Each costs another factorisation of a matrix without full rank.
   constexpr double harmless_spread = 4;
   return {default_rank_tolerance(problem), problem.sizes->row_spread > harmless_spread,
-          problem.sizes->column_spread > harmless_spread};
+          problem.sizes->column_spread > harmless_spread,
+          std::max(problem.sizes->row_spread, problem.sizes->column_spread)};
 }
 
 // Uneven rows may be the mark of uneven columns, to which QR is blind. If they are weights instead,
 // scaling the columns leaves them uneven, or the matrix ill-conditioned.
 std::shared_ptr<QrFactors> trusted_sparse_qr(const LeastSquares& problem) {
+  if (problem.is_wide_and_faintly_damped())
+    return std::make_shared<QrFactors>(Ending::rank_deficient);
   const Term A = problem.formed();
   const auto tall = problem.is_wide() ? sizes_of(untyped::adjoint(A)) : problem.sizes;
   const double widest = widest_spread(A.element());
   const bool is_even = tall->row_spread <= widest;
-  if (!is_even && tall->scaled_row_spread > widest) {
+  if (tall->has_weights_beyond(widest)) {
     return std::make_shared<QrFactors>(Ending::uneven_rows);
   }
   const double tolerance = default_rank_tolerance(problem);

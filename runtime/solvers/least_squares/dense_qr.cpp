@@ -16,7 +16,7 @@ ReflectionsPtr reflections_of(Engine& engine, const Term& matrix, PivotLimit lim
   return engine.backend.qr->factor(entries.values->items, matrix.rows(), matrix.cols(), limit);
 }
 
-/// With as many pivots as the rule gives the matrix.
+/// With as many pivots as the rule gives the matrix. Null if the squares of some would underflow.
 ReflectionsPtr revealing_rank(Engine& engine, const Term& A, RankRule rule) {
   const std::int64_t most = std::min(A.rows(), A.cols());
   ReflectionsPtr factors = reflections_of(engine, A, {rule.tolerance, most});
@@ -31,6 +31,8 @@ ReflectionsPtr revealing_rank(Engine& engine, const Term& A, RankRule rule) {
     if (rank_of_scaled(with_even_rows(even_columns)) == most) rank = most;
   }
   if (rank == plain) return factors;
+  constexpr double widest_squarable_spread = 1e140;
+  if (rank > plain && rule.spread > widest_squarable_spread) return nullptr;
   factors.reset();
   return reflections_of(engine, A, {0, rank});
 }
@@ -70,6 +72,7 @@ std::shared_ptr<QrFactors> dense_qr(Engine& engine, const Term& matrix, double n
   ++engine.counts.numeric_runs;
   const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(norm), -1022, 1022));
   const ReflectionsPtr left = revealing_rank(engine, matrix * scale, rule);
+  if (!left) return std::make_shared<QrFactors>(Ending::uneven_rows);
   if (left->rank == 0) return std::make_shared<QrFactors>(Ending::rank_deficient);
   const ReflectionsPtr right = left->rank < left->cols ? of_adjoint_of_r(engine, *left) : nullptr;
 

@@ -14,9 +14,10 @@ std::shared_ptr<const Sizes> sizes_of(const Term& matrix) {
   const Term rows = apply_magnitudes(matrix, uniform_vector(matrix.cols(), 1.0));
   const Term cols = apply_magnitudes(untyped::adjoint(matrix), uniform_vector(matrix.rows(), 1.0));
   const Term scaled = apply_magnitudes(matrix, where(cols > 0.0, 1.0 / cols, 0.0));
-  const auto sums = read_scalars({greatest(rows), least_positive(rows), greatest(cols),
-                                  least_positive(cols), greatest(scaled), least_positive(scaled)},
-                                 {cols});
+  const auto sums =
+      read_scalars({greatest(rows), least_positive(rows), greatest(cols), least_positive(cols),
+                    greatest(scaled), least_positive(scaled), typical_size(rows)},
+                   {cols});
   require_finite(sums[0] + sums[2], "lstsq", "matrix");
   auto sizes = std::make_shared<Sizes>(cols);
   sizes->greatest_row = sums[0];
@@ -25,6 +26,7 @@ std::shared_ptr<const Sizes> sizes_of(const Term& matrix) {
   sizes->column_spread = std::max(sums[2] / sums[3], 1.0);
   sizes->greatest_scaled_row = sums[4];
   sizes->scaled_row_spread = std::max(sums[4] / sums[5], 1.0);
+  sizes->heaviest_row = sums[0] / sums[6];
   return sizes;
 }
 

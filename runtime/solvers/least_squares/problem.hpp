@@ -18,6 +18,12 @@ constexpr double widest_spread(Element element) { return is_single(element) ? 1e
 struct Sizes final : Datum {
   explicit Sizes(const Term& column_sums) : columns(column_sums) {}
   [[nodiscard]] std::int64_t bytes() const override { return columns.bytes(); }
+  /// Whether the rows are uneven in a way that is not worth a trial. Light ones alone need do no
+  /// harm.
+  [[nodiscard]] bool has_weights_beyond(double widest) const {
+    return row_spread > widest && scaled_row_spread > widest &&
+           heaviest_row * heaviest_row > widest;
+  }
 
   Kept columns;
   double greatest_row = 0;
@@ -27,6 +33,8 @@ struct Sizes final : Datum {
   /// With each column divided by its sum.
   double greatest_scaled_row = 0;
   double scaled_row_spread = 1;
+  /// The greatest row over a typical one.
+  double heaviest_row = 1;
 };
 
 /// Throws InputError if the matrix holds NaN or Inf.
@@ -45,6 +53,12 @@ struct LeastSquares {
   /// A bound on the 2-norm, with the damping.
   [[nodiscard]] double norm() const;
   [[nodiscard]] bool is_wide() const { return damping == 0 && matrix.rows() < matrix.cols(); }
+  /// Whether the damping alone keeps the problem well conditioned.
+  [[nodiscard]] bool is_well_damped() const { return damping * widest_spread(element) >= norm(); }
+  /// Then only a faint damping holds x out of the null space, which rounding can overcome.
+  [[nodiscard]] bool is_wide_and_faintly_damped() const {
+    return damping > 0 && matrix.rows() < matrix.cols() && !is_well_damped();
+  }
 
   Engine& engine;
   /// In double precision, and lazy if it was written so.

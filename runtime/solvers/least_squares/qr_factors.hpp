@@ -30,6 +30,8 @@ struct RankRule {
   bool ignores_weights = false;
   /// The columns have full rank if they have it when scaled to one size.
   bool ignores_column_scales = false;
+  /// Of what those two ignore.
+  double spread = 1;
 };
 
 [[nodiscard]] bool dense_qr_fits(const Shape& shape, const Target& target);

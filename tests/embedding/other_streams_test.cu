@@ -1,0 +1,56 @@
+// The library beside work of the application's that does not end until the test lets it.
+#include <cuda_runtime.h>
+
+#include "tests/embedding/chain.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+/// It gives up after about 20 seconds, so that a wait for the whole device fails and does not hang.
+__global__ void wait_for_release(const volatile int* is_released) {
+  for (int k = 0; k < 20'000 && *is_released == 0; ++k) __nanosleep(1'000'000);
+}
+
+class BusyStream {
+ public:
+  BusyStream() {
+    REQUIRE(cudaMallocHost(&is_released_, sizeof(int)) == cudaSuccess);
+    REQUIRE(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking) == cudaSuccess);
+    *is_released_ = 0;
+    wait_for_release<<<1, 1, 0, stream_>>>(is_released_);
+  }
+  BusyStream(const BusyStream&) = delete;
+  BusyStream& operator=(const BusyStream&) = delete;
+  ~BusyStream() {
+    *static_cast<volatile int*>(is_released_) = 1;
+    cudaStreamSynchronize(stream_);
+    cudaStreamDestroy(stream_);
+    cudaFreeHost(is_released_);
+  }
+
+  [[nodiscard]] bool is_busy() const { return cudaStreamQuery(stream_) == cudaErrorNotReady; }
+
+ private:
+  int* is_released_ = nullptr;
+  cudaStream_t stream_ = nullptr;
+};
+
+TEST_CASE_FIXTURE(WithChain, "warmed runs do not wait for the application's other streams") {
+  const auto run = [&] {
+    A.changed();
+    const auto K = transpose(A) * A + 100.0 * identity<double>(chain_size);
+    for (const Method method : {Method::cg, Method::cholesky, Method::lu}) {
+      view(y).assign(solve(K, K * view(x), {method}));
+      CHECK(norm_inf(view(y) - view(x)).value() < 1e-6);
+    }
+    context.synchronize();
+  };
+  // CUDA itself waits for the whole device when it loads a kernel.
+  for (int k = 0; k < 6; ++k) run();
+  const BusyStream other;
+  run();
+  CHECK(other.is_busy());
+}
+
+}  // namespace
+}  // namespace lazysparse::test
