@@ -14,6 +14,8 @@ struct BoundGraph {
   std::vector<Value> values;
   /// The last outputs, which only keep the state of loops for later.
   std::size_t loop_outputs = 0;
+  /// That of `graph`, where it is bound many times.
+  std::optional<Digest> known_digest = {};
   /// As in Target.
   bool in_solver = false;
 
@@ -28,7 +30,7 @@ struct BoundGraph {
 
   /// Of all that a plan depends on: operations, shapes and patterns, but no values.
   [[nodiscard]] Digest digest() const {
-    Digest digest = digest_of(graph);
+    Digest digest = known_digest ? *known_digest : digest_of(graph);
     for (const GraphInput& input : graph.inputs) digest.add(2 * input.pattern_id + input.on_host);
     return digest;
   }

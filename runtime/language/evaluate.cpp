@@ -1,4 +1,6 @@
 // Running terms: flatten, find the plan, execute it, and only then give the nodes their results.
+#include "runtime/language/evaluate.hpp"
+
 #include <algorithm>
 #include <lazysparse/errors.hpp>
 #include <utility>
@@ -45,26 +47,6 @@ std::vector<Value> capture_plan(Engine& engine, const BoundGraph& bound) {
   const std::shared_ptr<const Plan> plan = engine.plans->latest_plan_for(bound);
   if (!plan) refuse_capture("this expression has not run yet. Run it once before the capture");
   return execute(engine, *plan, bound.values);
-}
-
-std::vector<Value> plan_and_execute(Engine& engine, BoundGraph& bound) {
-  const EngineLock lock(engine);
-  if (engine.backend.queue->capture() != 0) return capture_plan(engine, bound);
-  bound.in_solver = engine.running_solves > 0;
-  const std::int64_t built = engine.counts.plans_built;
-  const auto run_plan = [&](const std::shared_ptr<const Plan>& plan) {
-    if (plan->number > built) log_plan(engine, bound, *plan);
-    if (Profiler* profiler = Profiler::of(engine)) [[unlikely]]
-      return profiler->execute(plan, bound);
-    return execute(engine, *plan, bound.values);
-  };
-  try {
-    return run_plan(engine.plans->plan_for(bound));
-  } catch (const OutOfMemory&) {
-    const std::shared_ptr<const Plan> leaner = engine.plans->leaner_plan_for(bound);
-    if (!leaner) throw;
-    return run_plan(leaner);
-  }
 }
 
 /// What it reads cannot be copied, and is ordered only with the stream of its own context.
@@ -125,6 +107,26 @@ Terms run(Terms roots) {
 }
 
 }  // namespace
+
+std::vector<Value> plan_and_execute(Engine& engine, BoundGraph& bound) {
+  const EngineLock lock(engine);
+  if (engine.backend.queue->capture() != 0) return capture_plan(engine, bound);
+  bound.in_solver = engine.running_solves > 0;
+  const std::int64_t built = engine.counts.plans_built;
+  const auto run_plan = [&](const std::shared_ptr<const Plan>& plan) {
+    if (plan->number > built) log_plan(engine, bound, *plan);
+    if (Profiler* profiler = Profiler::of(engine)) [[unlikely]]
+      return profiler->execute(plan, bound);
+    return execute(engine, *plan, bound.values);
+  };
+  try {
+    return run_plan(engine.plans->plan_for(bound));
+  } catch (const OutOfMemory&) {
+    const std::shared_ptr<const Plan> leaner = engine.plans->leaner_plan_for(bound);
+    if (!leaner) throw;
+    return run_plan(leaner);
+  }
+}
 
 Term untyped::with_result(const Term& term) {
   const Node& node = *term.node();

@@ -1,5 +1,7 @@
 #include "runtime/language/flatten.hpp"
 
+#include <array>
+#include <memory_resource>
 #include <unordered_map>
 #include <utility>
 
@@ -22,6 +24,13 @@ const Node* holder_of(const Node& node) {
 class Flattener {
  public:
   Flattened run(const Terms& roots) {
+    // Most graphs are small, and growing these would take longer than the rest.
+    constexpr std::size_t few = 8;
+    result_.graph.nodes.reserve(2 * few);
+    result_.graph.inputs.reserve(few);
+    result_.leaves.reserve(few);
+    result_.homes.reserve(few);
+    result_.values.reserve(few);
     for (const Term& root : roots) {
       if (!result_.engine_of_roots) result_.engine_of_roots = root.node()->engine;
       result_.graph.outputs.push_back(visit(root.node()));
@@ -33,7 +42,7 @@ class Flattener {
  private:
   /// Depth first, with a stack of its own, since a chain may be very long.
   NodeId visit(const NodePtr& root) {
-    std::vector<std::pair<const NodePtr*, std::size_t>> path{{&root, 0}};
+    std::pmr::vector<std::pair<const NodePtr*, std::size_t>> path({{&root, 0}}, &scratch_);
     while (!path.empty()) {
       const NodePtr& node = *path.back().first;
       const std::size_t next = path.back().second++;
@@ -89,7 +98,9 @@ class Flattener {
   }
 
   Flattened result_;
-  std::unordered_map<const Node*, NodeId> ids_;
+  std::array<std::byte, 2048> first_scratch_;
+  std::pmr::monotonic_buffer_resource scratch_{first_scratch_.data(), first_scratch_.size()};
+  std::pmr::unordered_map<const Node*, NodeId> ids_{&scratch_};
   std::unordered_map<std::int64_t, std::int64_t> loop_numbers_;
   std::size_t loops_seen_ = 0;
 };
@@ -130,7 +141,8 @@ void Flattened::note_copied_views(const Engine& runner, Device target) {
 
 Flattened flatten(const Terms& roots) {
   const auto lock = lock_graph();
-  return Flattener().run(roots);
+  Flattener flattener;  // with parentheses, its scratch would be cleared
+  return flattener.run(roots);
 }
 
 Facts facts_of(const Term& term) {

@@ -33,8 +33,13 @@ Digest shapes_of(const Terms& arguments) {
   Digest digest;
   for (const Term& argument : arguments) {
     const IndexFacts& indices = argument.node()->indices;
-    Operation{Op::input, shape_of(argument), {indices.largest, indices.is_permutation}}.add_to(
-        digest);
+    const Shape& shape = shape_of(argument);
+    digest.add(static_cast<int>(shape.rank) << 8 | static_cast<int>(shape.element));
+    digest.add(shape.rows);
+    if (is_matrix_rank(shape.rank)) digest.add(shape.cols);
+    if (!is_indices(shape)) continue;
+    digest.add(indices.largest);
+    digest.add(indices.is_permutation);
   }
   return digest;
 }
@@ -69,12 +74,16 @@ GraphInput describe(const Term& argument) {
 
 }  // namespace
 
+Terms TracedFunction::Recording::inputs_for(const Terms& arguments) const {
+  Terms inputs;
+  inputs.reserve(captures.size());
+  for (std::size_t k = 0; k < captures.size(); ++k)
+    inputs.push_back(positions[k] < arguments.size() ? arguments[positions[k]] : captures[k]);
+  return inputs;
+}
+
 Terms TracedFunction::Recording::instantiate(const Terms& arguments) const {
-  Terms inputs = captures;
-  for (std::size_t k = 0; k < inputs.size(); ++k) {
-    if (positions[k] < arguments.size()) inputs[k] = arguments[positions[k]];
-  }
-  return detail::instantiate(graph, inputs);
+  return detail::instantiate(graph, inputs_for(arguments));
 }
 
 TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
@@ -94,7 +103,9 @@ TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
                                   trace.placeholders.begin());
     recording.captures.emplace_back(leaf);
   }
-  recording.bytes = heap_bytes(recording.graph) + bytes_made_since(began, flat.values);
+  recording.direct = DirectCall::of(recording.graph);
+  recording.bytes = (recording.direct ? 2 : 1) * heap_bytes(recording.graph) +
+                    bytes_made_since(began, flat.values);
   return recording;
 }
 
@@ -125,9 +136,8 @@ TracedFunction::RecordingPtr TracedFunction::find_or_record(const Terms& argumen
   return recordings_.front();
 }
 
-Terms TracedFunction::apply(const Terms& arguments) {
-  const std::lock_guard lock(mutex_);
-  const RecordingPtr recording = find_or_record(arguments);
+TracedFunction::RecordingPtr TracedFunction::prepare(const Terms& arguments) {
+  RecordingPtr recording = find_or_record(arguments);
   if (recording->patterns && Trace::depth() > 0) {  // it becomes part of something that runs again
     for (const Term& argument : arguments) check_fixed_pattern("compile", argument);
   }
@@ -139,7 +149,28 @@ Terms TracedFunction::apply(const Terms& arguments) {
          argument.rank() == Rank::scalar ? host_value(argument) : std::nullopt});
     if (latest_engine_.expired()) latest_engine_ = engine_of(argument);
   }
-  return recording->instantiate(arguments);
+  return recording;
+}
+
+Terms TracedFunction::apply(const Terms& arguments) {
+  const std::lock_guard lock(mutex_);
+  return prepare(arguments)->instantiate(arguments);
+}
+
+Terms TracedFunction::call(const Terms& arguments) {
+  std::unique_lock lock(mutex_);
+  const RecordingPtr recording = prepare(arguments);
+  std::unique_ptr<DirectCall> direct = Trace::depth() == 0 ? std::move(recording->direct) : nullptr;
+  lock.unlock();
+  if (direct) {
+    // If this throws, later calls take the longer way.
+    std::optional<Terms> results = direct->run(recording->inputs_for(arguments));
+    lock.lock();
+    recording->direct = std::move(direct);
+    lock.unlock();
+    if (results) return *std::move(results);
+  }
+  return untyped::assign(recording->instantiate(arguments));
 }
 
 Terms TracedFunction::latest() {
@@ -168,9 +199,7 @@ std::shared_ptr<TracedFunction> compile(std::function<Terms(const Terms&)> funct
   return traced;
 }
 
-Terms call(TracedFunction& function, const Terms& arguments) {
-  return assign(function.apply(arguments));
-}
+Terms call(TracedFunction& function, const Terms& arguments) { return function.call(arguments); }
 
 }  // namespace untyped
 }  // namespace lazysparse::detail

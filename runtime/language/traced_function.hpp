@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "compiler/graph.hpp"
+#include "runtime/language/direct_call.hpp"
 #include "runtime/language/snapshots.hpp"
 
 namespace lazysparse::detail {
@@ -16,6 +17,8 @@ class TracedFunction {
 
   /// The function's results, still lazy.
   [[nodiscard]] Terms apply(const Terms& arguments);
+  /// The same, run unless this is part of a trace.
+  [[nodiscard]] Terms call(const Terms& arguments);
   /// Those of the latest call. No argument is kept alive: a placeholder stands for one that is
   /// gone.
   [[nodiscard]] Terms latest();
@@ -32,10 +35,16 @@ class TracedFunction {
     /// Of the graph, and of the captures that the function made for these shapes.
     std::int64_t bytes = 0;
 
+    /// Null if the graph has none, or while a call has it. Guarded by the function's mutex.
+    mutable std::unique_ptr<DirectCall> direct = {};
+
+    [[nodiscard]] Terms inputs_for(const Terms& arguments) const;
     [[nodiscard]] Terms instantiate(const Terms& arguments) const;
   };
   using RecordingPtr = std::shared_ptr<const Recording>;
 
+  /// Finds the recording, and notes the arguments as the latest.
+  RecordingPtr prepare(const Terms& arguments);
   RecordingPtr find_or_record(const Terms& arguments);
   Recording record(const Terms& arguments);
   void forget_oldest_recordings();
