@@ -81,6 +81,20 @@ void ArtefactCache::insert(const ArtefactKey& key, Results results) {
   }
 }
 
+void ArtefactCache::insert_values(const ArtefactKey& key, Results results) {
+  if (intermediates_ != nullptr)
+    intermediates_->keys_.push_back(with_parameters(family_of(key), key));
+  insert(key, std::move(results));
+}
+
+ArtefactCache::Intermediates::~Intermediates() {
+  cache_.intermediates_ = outer_;
+  for (const Digest& key : keys_) {
+    if (const auto found = cache_.by_key_.find(key); found != cache_.by_key_.end())
+      cache_.erase(found->second);
+  }
+}
+
 void ArtefactCache::erase(Position entry) {
   for (const auto link : entry->sources) by_source_.erase(link);
   by_key_.erase(entry->key);

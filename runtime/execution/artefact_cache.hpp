@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "compiler/digest.hpp"
@@ -28,6 +29,23 @@ class ArtefactCache {
  public:
   using Results = std::vector<DatumPtr>;
 
+  /// For work whose result is cached as a whole: the values that its steps make on the way are
+  /// kept only while this lives.
+  class Intermediates {
+   public:
+    explicit Intermediates(ArtefactCache& cache)
+        : cache_(cache), outer_(std::exchange(cache.intermediates_, this)) {}
+    Intermediates(const Intermediates&) = delete;
+    Intermediates& operator=(const Intermediates&) = delete;
+    ~Intermediates();
+
+   private:
+    friend class ArtefactCache;
+    ArtefactCache& cache_;
+    Intermediates* outer_;
+    std::vector<Digest> keys_;
+  };
+
   /// Beyond `most_bytes`, what was used longest ago goes.
   explicit ArtefactCache(std::int64_t most_bytes) : most_bytes_(most_bytes) {}
 
@@ -36,6 +54,8 @@ class ArtefactCache {
   /// The same, but it does not count as a use, and makes no room.
   [[nodiscard]] Results peek(const ArtefactKey& key) const;
   void insert(const ArtefactKey& key, Results results);
+  /// The same for the values of a numeric step.
+  void insert_values(const ArtefactKey& key, Results results);
 
   /// How many entries have gone for lack of room.
   [[nodiscard]] std::int64_t evictions() const { return evictions_; }
@@ -68,6 +88,7 @@ class ArtefactCache {
   std::int64_t most_bytes_;
   std::int64_t bytes_ = 0;
   std::int64_t evictions_ = 0;
+  Intermediates* intermediates_ = nullptr;
   /// The latest used comes first.
   std::list<Entry> entries_;
   std::unordered_map<Digest, Position, DigestHash> by_key_;

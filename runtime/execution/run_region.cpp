@@ -35,7 +35,11 @@ bool run_or_recall(Run& run, int region, std::size_t index) {
   ++(step.stage == Stage::symbolic ? run.engine.counts.symbolic_runs
                                    : run.engine.counts.numeric_runs);
   for (const SlotId id : step.writes) results.push_back(run.frame[id].owner);
-  run.engine.artefacts.insert(key, std::move(results));
+  if (step.stage == Stage::numeric) {
+    run.engine.artefacts.insert_values(key, std::move(results));
+  } else {
+    run.engine.artefacts.insert(key, std::move(results));
+  }
   return true;
 }
 

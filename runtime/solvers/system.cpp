@@ -44,6 +44,7 @@ bool has_triangular_values(const System& system, const Survey& survey) {
 }
 
 std::shared_ptr<const Survey> take_survey(const System& system) {
+  const ArtefactCache::Intermediates magnitudes(system.engine.artefacts);
   const auto [sums, entries] = row_measures(system.matrix);
   const Term diagonal = real_part(entries);
 

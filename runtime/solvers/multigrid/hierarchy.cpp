@@ -93,6 +93,7 @@ Operator finest_operator(const System& system) {
 
 std::shared_ptr<const Hierarchy> build_hierarchy(const System& system, bool afresh) {
   const Operator finest = finest_operator(system);
+  const ArtefactCache::Intermediates products(system.engine.artefacts);
   std::vector<Level> levels;
   bool has_old_aggregates = false;
   const auto finish = [&](const Term& inverse) {
