@@ -9,7 +9,7 @@ namespace {
 /// One thread sums the terms of an entry.
 constexpr std::int64_t most_listed_terms_an_entry = 512;
 /// Beyond this many terms for each entry of the three matrices, a search is about as quick.
-constexpr double most_listed_terms_a_value = 8;
+double most_listed_terms_a_value(const Target& target) { return target.is_gpu() ? 8 : 1.25; }
 constexpr std::int64_t bytes_a_term = 8;
 constexpr std::int64_t share_of_memory = 16;
 
@@ -38,7 +38,7 @@ bool is_worth_listing(const Lowering& lowering, SlotId pattern, const Place& lef
              narrow_index_limit / 2 &&
          most_terms <= target.memory_bytes / share_of_memory / bytes_a_term &&
          std::min(a.longest_row, b.longest_col) <= most_listed_terms_an_entry &&
-         product_work(a, b) <= most_listed_terms_a_value * values;
+         product_work(a, b) <= most_listed_terms_a_value(target) * values;
 }
 
 /// The terms can name the values that a transpose was made from, which spares transposing those.

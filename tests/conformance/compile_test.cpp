@@ -110,6 +110,18 @@ TEST_CASE("compiled functions and loops nest either way") {
   CHECK_MATCHES(repeat(2, x, [&](auto y) { return twice(y, 1); }), column({4, 8}));
 }
 
+TEST_CASE("stored, lazy and repeated arguments may take turns") {
+  const Vector<double> u{1, 2};
+  const Vector<double> v{5, 7};
+  const auto difference = compile([](auto a, auto b) { return 2 * a - b; }, u, v);
+  for (int run = 0; run < runs_to_final_form; ++run) {
+    CHECK_MATCHES(difference(u, v), column({-3, -3}));
+    CHECK_MATCHES(difference(v, v), column({5, 7}));
+    CHECK_MATCHES(difference(u + v, u), column({11, 16}));
+    CHECK_MATCHES(difference(v, u.to(fresh_context())), column({9, 12}));
+  }
+}
+
 TEST_CASE("captures are snapshots") {
   V offset{10, 20};
   double factor = 2;

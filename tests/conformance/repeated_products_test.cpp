@@ -18,8 +18,8 @@ template <class T, class Formula>
 void check_with_new_values(const Formula& formula) {
   const InFreshContext context;
   Generator random(31, is_complex<T>);
-  Reference a = random.sparse(61, 47, 12);
-  Reference b = random.sparse(61, 47, 20);
+  Reference a = random.sparse(61, 47, 5);
+  Reference b = random.sparse(61, 47, 7);
   Sparse<T> A = to_sparse<T>(a);
   const Sparse<T> B = to_sparse<T>(b);
   for (int run = 0; run <= runs_to_final_form; ++run) {
@@ -38,7 +38,7 @@ TEST_CASE_TEMPLATE("a sparse product with new values sums listed terms", T, ALL_
 
 TEST_CASE_FIXTURE(InFreshContext, "no terms are listed for steady values, or a changing pattern") {
   Generator random(32, false);
-  Reference a = random.sparse(40, 40, 15);
+  Reference a = random.sparse(40, 40, 6);
   Sparse<double> A = to_sparse<double>(a);
   CHECK_THRICE(A * A, a * a);
   CHECK(!plans_step(explain(A * A), "sum_terms"));

@@ -95,5 +95,13 @@ TEST_CASE("a factorization serves in a loop and in a compiled function") {
   CHECK_MATCHES(twice(2 * A, b), column({0.25, 0.5}), 1e-12);
 }
 
+TEST_CASE_FIXTURE(InFreshContext, "a solve keeps no copy of the magnitudes that it surveyed") {
+  const Sparse<double> A = to_sparse<double>(dirichlet_poisson(large_side));
+  const Vector<double> b = to_vector<double>(whole_numbers<double>(A.rows()));
+  eval(solve(A, b, {Method::cg}));
+  CHECK(counts_of([&] { eval(abs(A) * b); }).numeric_runs > 0);
+  CHECK(counts_of([&] { eval(abs(A) * b); }).numeric_runs == 0);
+}
+
 }  // namespace
 }  // namespace lazysparse::test

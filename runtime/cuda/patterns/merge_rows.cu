@@ -70,6 +70,18 @@ struct Cursor {
   Index end;
 };
 
+/// `end` is the row's length while counting, and then where it ends.
+__device__ void finish_row(const PatternView<>& product, std::int64_t* starts, std::int64_t rows,
+                           std::int64_t row, std::int64_t end) {
+  if (product.columns.data == nullptr) {
+    starts[row] = end;
+    if (row == 0) starts[rows] = 0;
+  } else {
+    product.offsets.set(row + 1, end);
+    if (row == 0) product.offsets.set(0, 0);
+  }
+}
+
 /// Without `product.columns`, it writes the length of each row to `starts`. With them, `starts`
 /// holds the offsets. A lane keeps its first cursor in registers, and any others in `spilled`.
 template <class Indices, class Index = typename Indices::Index>
@@ -108,14 +120,44 @@ __global__ void merge_rows(PatternView<> product, std::int64_t* starts, Cursor<I
       }
     } while (__any_sync(whole_warp, last != exhausted));
 
-    if (!active || team.lane != 0) continue;
-    if (counting) {
-      starts[team.item] = place;
-      if (team.item == 0) starts[left.rows] = 0;
-    } else {
-      product.offsets.set(team.item + 1, place);
-      if (team.item == 0) product.offsets.set(0, 0);
+    if (active && team.lane == 0) finish_row(product, starts, left.rows, team.item, place);
+  }
+}
+
+constexpr int most_cursors_a_thread = 8;
+
+/// The same with a thread for each row, where a team would mostly wait.
+template <class Indices, class Index = typename Indices::Index>
+__global__ void merge_short_rows(PatternView<> product, std::int64_t* starts,
+                                 PatternView<Indices> left, PatternView<Indices> right) {
+  constexpr Index exhausted = Cursor<Index>::exhausted;
+  const bool counting = product.columns.data == nullptr;
+  for (auto row = thread_number(); row < left.rows; row += thread_count()) {
+    const Index first = left.offsets[row];
+    const Index length = left.offsets[row + 1] - first;
+    Cursor<Index> cursors[most_cursors_a_thread] = {};
+    Index heads[most_cursors_a_thread];
+#pragma unroll
+    for (int k = 0; k < most_cursors_a_thread; ++k) {
+      if (k < length) cursors[k] = Cursor<Index>::on_row(right, left.columns[first + k]);
+      heads[k] = cursors[k].column(right);
     }
+
+    std::int64_t place = counting ? 0 : starts[row];
+    for (;; ++place) {
+      Index next = exhausted;
+#pragma unroll
+      for (int k = 0; k < most_cursors_a_thread; ++k) next = min(next, heads[k]);
+      if (next == exhausted) break;
+      if (!counting) product.columns.set(place, next);
+#pragma unroll
+      for (int k = 0; k < most_cursors_a_thread; ++k) {
+        if (heads[k] != next) continue;
+        ++cursors[k].at;
+        heads[k] = cursors[k].column(right);
+      }
+    }
+    finish_row(product, starts, left.rows, row, place);
   }
 }
 
@@ -128,6 +170,10 @@ std::shared_ptr<Pattern> count_and_merge(Resources on, const Pattern& left, cons
   const Buffer offsets = on.allocate<std::int64_t>(left.rows + 1);
   auto* const starts = offsets.data<std::int64_t>();
   const auto merge_into = [&](PatternView<> product) {
+    if (work.longest_left_row <= most_cursors_a_thread && work.most_products_in_a_row <= 64) {
+      return launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product, starts,
+                    PatternView<Indices>::of(left), PatternView<Indices>::of(right));
+    }
     launch(on.gpu, merge_rows<Indices>, covering_grid(left.rows * lanes), product, starts,
            spilled.data<Spilled>(), PatternView<Indices>::of(left), PatternView<Indices>::of(right),
            lanes);
