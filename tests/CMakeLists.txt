@@ -89,6 +89,11 @@ endforeach()
 
 lazysparse_add_test_program(io WITH_DATA LIBRARIES lazysparse::lazysparse)
 
+add_executable(host_memory_tests host_memory/exhaustion_test.cpp)
+lazysparse_set_test_options(host_memory_tests)
+target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysparse::lazysparse)
+lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
+
 if(TARGET lazysparse_cli)
   lazysparse_add_test_program(cli WITH_DATA LIBRARIES lazysparse_text lazysparse::lazysparse
     ENVIRONMENT LAZYSPARSE_CLI=$<TARGET_FILE:lazysparse_cli>)

@@ -50,6 +50,20 @@ TEST_CASE("MINRES stops at a null vector, long before its limit") {
   CHECK_ERROR(SolveError, "singular", eval(solve(to_sparse<double>(a), b, {Method::minres})));
 }
 
+TEST_CASE("MINRES does not take faint constraints for a null space") {
+  Triplets a = dirichlet_poisson(20);
+  for (Index k = 0; k < 50; ++k) {
+    const Index row = a.rows;
+    a.cols = ++a.rows;
+    for (const auto& [col, entry] : {std::pair(8 * k, 1e-6), std::pair(8 * k + 1, -1e-6)}) {
+      add_entry(a, row, col, entry);
+      add_entry(a, col, row, entry);
+    }
+  }
+  const SolveOptions unscaled{Method::minres, Preconditioner::none};
+  CHECK(checked_solve<double>(a, unscaled).converged);
+}
+
 TEST_CASE("with its null space given, a singular system may be limited by rounding") {
   constexpr Index size = 10'000;
   Triplets steps{size - 1, size};

@@ -8,8 +8,8 @@ KrylovResult minres(const KrylovProblem& problem) {
   // clang-format off
   enum Part {
     eta, gamma, cosine, old_cosine, sine, old_sine,
-    // In that norm: the squares of w and of old_w, and their product.
-    w_squared, old_w_squared, w_overlap, largest_pivot,
+    // In that norm: the length of w, and the parts of old_w along it and across it.
+    w_length, along, across, largest_pivot,
     x, z, v, old_v, w, old_w
   };
   // clang-format on
@@ -20,7 +20,7 @@ KrylovResult minres(const KrylovProblem& problem) {
   const Term goal = eta0 * eta0 * (problem.goal() / 4);
   const auto excess = [&](const Terms& s) { return s[eta] * s[eta] / goal; };
   // A * w has length 1, so a long w is nearly a null vector, and x would soon be little else.
-  const auto gain = [](const Terms& s) { return 1.0 / (root(s[w_squared]) * s[largest_pivot]); };
+  const auto gain = [](const Terms& s) { return 1.0 / (s[w_length] * s[largest_pivot]); };
 
   const auto step = [&](const Terms& s) -> Terms {
     const Term q = (A * s[z]) * problem.scale;
@@ -35,8 +35,12 @@ KrylovResult minres(const KrylovProblem& problem) {
     const Term above = s[sine] * delta + s[old_cosine] * s[cosine] * s[gamma];
     const Term far_above = s[old_sine] * s[gamma];
     const Term next_w = (s[z] - s[w] * above - s[old_w] * far_above) / pivot;
-    const Term along_w = above * s[w_squared] + far_above * s[w_overlap];
-    const Term along_old_w = above * s[w_overlap] + far_above * s[old_w_squared];
+    // z is orthogonal to both. A recurrence for the squares would cancel.
+    const Term old_part = (above * s[w_length] + far_above * s[along]) / pivot;
+    const Term sideways = far_above * s[across];
+    const Term new_part = root(sideways * sideways + 1.0) / pivot;
+    const Term next_length = root(old_part * old_part + new_part * new_part);
+    const Term shrinking = s[w_length] / next_length;
     const Term next_cosine = unrotated / pivot;
     const Term next_sine = next_gamma / pivot;
     return {next_sine * s[eta] * -1.0,
@@ -45,9 +49,9 @@ KrylovResult minres(const KrylovProblem& problem) {
             s[cosine],
             next_sine,
             s[sine],
-            (magnitude(above * along_w + far_above * along_old_w) + 1.0) / (pivot * pivot),
-            s[w_squared],
-            along_w / pivot * -1.0,
+            next_length,
+            old_part * shrinking * -1.0,
+            new_part * shrinking,
             larger(s[largest_pivot], pivot),
             s[x] + next_w * (next_cosine * s[eta]),
             problem.preconditioner ? long_z / next_gamma : next_v / problem.diagonal,

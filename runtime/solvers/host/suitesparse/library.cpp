@@ -12,12 +12,14 @@
 #include <mutex>
 #include <set>
 
+#include "runtime/loading/presence/presence.hpp"
+
 namespace lazysparse::detail::solvers::host {
 namespace {
 
 /// The major version in a file's name vouches for the layout of the structs in its header.
 const SuiteSparse* load_suitesparse() {
-  if (is_switched_off("suitesparse")) return nullptr;
+  if (!expects_suitesparse()) return nullptr;
   const auto open = [](std::string_view part, int version) {
     return LoadedLibrary::open(fmt::format("lib{}.so.{}", part, version),
                                LAZYSPARSE_SUITESPARSE_LIBRARY_DIR);
