@@ -16,7 +16,8 @@ thread_local std::int64_t allocations_until_failure = no_failure;
 }  // namespace
 
 void* operator new(std::size_t bytes) {
-  const bool fails = allocations_until_failure >= 0 && allocations_until_failure-- == 0;
+  const bool fails = allocations_until_failure == 0;
+  if (allocations_until_failure != no_failure) --allocations_until_failure;
   void* const block = fails ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
   if (block == nullptr) throw std::bad_alloc();
   return block;
