@@ -152,10 +152,9 @@ auto try_lstsq(const Operator<T>& op, const B& rhs, const LstsqOptions& options 
   return try_lstsq(SparseExpr<T>(map_of(op)), rhs, options);
 }
 
-/// Throws InputError, since factors need entries.
 template <class T>
-Factorization<T> factorize(const Operator<T>& op, const SolveOptions& options = {}) {
-  return factorize(SparseExpr<T>(map_of(op)), options);
+void factorize(const Operator<T>& /*op*/, const SolveOptions& /*options*/ = {}) {
+  static_assert(sizeof(T) == 0, "lazysparse: an operator has no entries to factorize; use solve");
 }
 
 }  // namespace lazysparse

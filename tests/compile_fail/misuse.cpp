@@ -56,6 +56,8 @@ auto use(const Operands& operands) {
       x, [](auto y) { return y > 0; }, [](auto y) { return y; });
 #elif defined(HOST_BRANCH_ON_LAZY_SCALAR)  // expect: ScalarExpr<bool>
   return norm(x) > 1 ? x : x;
+#elif defined(FACTORS_OF_AN_OPERATOR)      // expect: no entries to factorize
+  return factorize(ls::linear_operator<double>(3, 3, [](auto y) { return y; }));
 #elif defined(OPERATOR_GIVES_SCALAR)       // expect: returns a vector of its element type
   return ls::linear_operator<double>(1, 3, [](auto y) { return sum(y); });
 #elif defined(OPERATOR_TIMES_SPARSE)  // expect: an operator multiplies a vector or a dense matrix

@@ -200,7 +200,6 @@ TEST_CASE("operators refuse what needs entries, and functions that are no linear
   CHECK_ERROR(ShapeError, "16x16 operator 2", op * Vector<double>{1, 2});
   CHECK_ERROR(InputError, "apply_adjoint", adjoint(op));
   CHECK_ERROR(InputError, "lstsq apply_adjoint", lstsq(op, b));
-  CHECK_ERROR(InputError, "factorize entries", factorize(op));
   CHECK_ERROR(InputError, "entries direct", solve(op, b, {Method::lu}));
   CHECK_ERROR(InputError, "entries amg", solve(op, b, {Method::cg, Preconditioner::amg}));
   CHECK_ERROR(InputError, "not linear", try_solve(made_of([](auto x) { return x + 1; }), b));
