@@ -9,8 +9,6 @@ install(DIRECTORY include/lazysparse TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
 if(TARGET lazysparse_cli)
-  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_property(TARGET lazysparse_cli APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
   install(TARGETS lazysparse_cli)
 endif()
 

@@ -8,7 +8,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# What the objects need at link time. The internal tests link the same objects.
+# What the objects need at link time. The command line and some tests link the same objects.
 set(LAZYSPARSE_OBJECTS "")
 set(LAZYSPARSE_LINK_LIBRARIES fmt::fmt OpenMP::OpenMP_CXX Threads::Threads ZLIB::ZLIB ${CMAKE_DL_LIBS})
 

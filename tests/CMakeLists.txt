@@ -28,9 +28,10 @@ lazysparse_set_test_options(test_references)
 
 # Builds <folder>_tests and registers it for each device. WITH_DATA adds entries for the doctest
 # suite "data", which reads the public matrices in LAZYSPARSE_TEST_DATA. The files that match
-# SOLVERS get an entry of their own, which can run beside the rest.
+# SOLVERS get an entry of their own, which can run beside the rest. INSIDE links the library's
+# objects, for tests that call hidden symbols.
 function(lazysparse_add_test_program folder)
-  cmake_parse_arguments(PARSE_ARGV 1 program "WITH_DATA" "SOLVERS" "LIBRARIES;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 program "WITH_DATA;INSIDE" "SOLVERS" "LIBRARIES;ENVIRONMENT")
   set(name ${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${reference_sources})
@@ -40,6 +41,12 @@ function(lazysparse_add_test_program folder)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE
     ${folder}_cases test_support test_devices ${program_LIBRARIES})
+  if(program_INSIDE)
+    target_sources(${name} PRIVATE ${LAZYSPARSE_OBJECTS})
+    target_link_libraries(${name} PRIVATE ${LAZYSPARSE_LINK_LIBRARIES})
+  else()
+    target_link_libraries(${name} PRIVATE lazysparse::lazysparse)
+  endif()
 
   foreach(device IN LISTS LAZYSPARSE_TEST_DEVICES)
     set(command ${name} --test-suite-exclude=data,large)
@@ -59,8 +66,8 @@ endfunction()
 
 set(files_with_factors *direct*,*solve_*,*lstsq*)
 lazysparse_add_test_program(conformance WITH_DATA SOLVERS ${files_with_factors}
-  LIBRARIES test_references lazysparse::lazysparse)
-lazysparse_add_test_program(threads LIBRARIES test_references lazysparse::lazysparse)
+  LIBRARIES test_references)
+lazysparse_add_test_program(threads LIBRARIES test_references)
 if(LAZYSPARSE_WITH_CUDA)
   foreach(mode IN ITEMS vendor_only deterministic)
     lazysparse_add_device_test(conformance_tests.${mode}.cuda cuda
@@ -87,7 +94,7 @@ foreach(device IN LISTS LAZYSPARSE_TEST_DEVICES)
   endif()
 endforeach()
 
-lazysparse_add_test_program(io WITH_DATA LIBRARIES lazysparse::lazysparse)
+lazysparse_add_test_program(io WITH_DATA INSIDE)
 
 add_executable(host_memory_tests host_memory/exhaustion_test.cpp)
 lazysparse_set_test_options(host_memory_tests)
@@ -95,7 +102,7 @@ target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysp
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
 
 if(TARGET lazysparse_cli)
-  lazysparse_add_test_program(cli WITH_DATA LIBRARIES lazysparse_text lazysparse::lazysparse
+  lazysparse_add_test_program(cli WITH_DATA INSIDE
     ENVIRONMENT LAZYSPARSE_CLI=$<TARGET_FILE:lazysparse_cli>)
   add_dependencies(cli_tests lazysparse_cli)
   lazysparse_add_device_test(scipy_round_trip cpu
@@ -108,9 +115,7 @@ add_subdirectory(c)
 add_subdirectory(fortran)
 add_subdirectory(fuzz)
 
-# These call hidden symbols, so they link the library's objects.
-lazysparse_add_test_program(internal LIBRARIES Boost::headers ${LAZYSPARSE_LINK_LIBRARIES})
-target_sources(internal_tests PRIVATE ${LAZYSPARSE_OBJECTS})
+lazysparse_add_test_program(internal INSIDE)
 if(LAZYSPARSE_WITH_CUDA)
   file(GLOB cuda_test_sources CONFIGURE_DEPENDS internal/cuda/*.cpp)
   add_library(internal_cuda_cases OBJECT ${cuda_test_sources})

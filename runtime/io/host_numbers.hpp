@@ -7,7 +7,6 @@ namespace lazysparse::detail::io {
 
 /// Runs a real, complex or mask term and gives its `count` values exactly, as doubles: two for a
 /// complex value, and 0 or 1 for a mask.
-[[nodiscard]] LAZYSPARSE_API std::vector<double> host_numbers(const untyped::Term& term,
-                                                              std::int64_t count);
+[[nodiscard]] std::vector<double> host_numbers(const untyped::Term& term, std::int64_t count);
 
 }  // namespace lazysparse::detail::io

@@ -12,7 +12,7 @@ void check_request(const Header& header, Rank rank, bool complex);
 
 /// A vector, dense or sparse value in the precision of Real. Throws as check_request does.
 template <class Real>
-[[nodiscard]] LAZYSPARSE_API untyped::Term make_term(HostMatrix<Real> matrix, Rank rank,
-                                                     bool complex, InputOptions options);
+[[nodiscard]] untyped::Term make_term(HostMatrix<Real> matrix, Rank rank, bool complex,
+                                      InputOptions options);
 
 }  // namespace lazysparse::detail::io

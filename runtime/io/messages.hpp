@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <lazysparse/detail/export.hpp>
 #include <string>
 #include <string_view>
 
@@ -12,9 +11,9 @@ namespace lazysparse::detail::io {
 [[noreturn]] void fail_at(std::string_view source, std::int64_t line, std::string_view cause);
 
 /// Text from a file in quotes, short and safe to print on a terminal.
-[[nodiscard]] LAZYSPARSE_API std::string excerpt(std::string_view text);
+[[nodiscard]] std::string excerpt(std::string_view text);
 
 /// With all that could steer a terminal spelled out, but line breaks.
-[[nodiscard]] LAZYSPARSE_API std::string printable_lines(std::string_view text);
+[[nodiscard]] std::string printable_lines(std::string_view text);
 
 }  // namespace lazysparse::detail::io

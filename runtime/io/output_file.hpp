@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <lazysparse/detail/export.hpp>
 #include <string_view>
 
 #include "runtime/io/gzip.hpp"
@@ -12,7 +11,7 @@ namespace lazysparse::detail::io {
 /// A file that takes the place of `path` on commit, and otherwise leaves no trace. Devices, pipes
 /// and open descriptors such as /dev/stdout cannot be replaced, and are written directly.
 /// Failures are InputError.
-class LAZYSPARSE_API OutputFile {
+class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
@@ -37,7 +36,6 @@ class LAZYSPARSE_API OutputFile {
 };
 
 /// An OutputFile with all that `produce` writes to its argument, gzipped if its name ends in .gz.
-LAZYSPARSE_API void write_file(const std::filesystem::path& path,
-                               const std::function<void(const Sink&)>& produce);
+void write_file(const std::filesystem::path& path, const std::function<void(const Sink&)>& produce);
 
 }  // namespace lazysparse::detail::io

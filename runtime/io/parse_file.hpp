@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <lazysparse/detail/export.hpp>
 
 #include "runtime/io/parse_matrix.hpp"
 
@@ -9,8 +8,8 @@ namespace lazysparse::detail::io {
 
 /// parse_matrix on a file, which may be a pipe or a device.
 template <class Real>
-[[nodiscard]] LAZYSPARSE_API HostMatrix<Real> parse_file(const std::filesystem::path& path,
-                                                         const ReadObserver& observer = {},
-                                                         const HeaderCheck& check = {});
+[[nodiscard]] HostMatrix<Real> parse_file(const std::filesystem::path& path,
+                                          const ReadObserver& observer = {},
+                                          const HeaderCheck& check = {});
 
 }  // namespace lazysparse::detail::io

@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <iosfwd>
-#include <lazysparse/detail/export.hpp>
 #include <optional>
 
 #include "runtime/io/host_matrix.hpp"
@@ -20,10 +19,9 @@ using HeaderCheck = std::function<void(const Header&)>;
 /// with the text, never with what its header promises; knowing its size in `bytes` saves
 /// reallocation.
 template <class Real>
-[[nodiscard]] LAZYSPARSE_API HostMatrix<Real> parse_matrix(std::istream& text,
-                                                           const std::string& source,
-                                                           std::optional<std::int64_t> bytes = {},
-                                                           const ReadObserver& observer = {},
-                                                           const HeaderCheck& check = {});
+[[nodiscard]] HostMatrix<Real> parse_matrix(std::istream& text, const std::string& source,
+                                            std::optional<std::int64_t> bytes = {},
+                                            const ReadObserver& observer = {},
+                                            const HeaderCheck& check = {});
 
 }  // namespace lazysparse::detail::io
