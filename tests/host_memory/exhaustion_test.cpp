@@ -15,10 +15,14 @@ thread_local std::int64_t allocations_until_failure = no_failure;
 
 }  // namespace
 
-void* operator new(std::size_t bytes) {
+// A sanitizer's own version of this form would not go through the other.
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   const bool fails = allocations_until_failure == 0;
   if (allocations_until_failure != no_failure) --allocations_until_failure;
-  void* const block = fails ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
+  return fails ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
+}
+void* operator new(std::size_t bytes) {
+  void* const block = operator new(bytes, std::nothrow);
   if (block == nullptr) throw std::bad_alloc();
   return block;
 }
