@@ -10,6 +10,8 @@
   test_packages=(libcli11-dev doctest-dev libbenchmark-dev libvalijson-dev gfortran:gfortran)
   # The tests of the pictures of plans are skipped without these.
   viewer_packages=(chromium:chromium graphviz:dot fonts-dejavu-core)
+  # Older versions also match inside system headers, and so take several times as long.
+  clang_tidy=clang-tidy-22
 }
 
 say() { printf '==> %s\n' "$*" >&2; }
