@@ -126,7 +126,8 @@ double Climber::digits_to_gain(double error) const {
 
 bool Climber::applies(const Rung& rung, const Climb& climb) const {
   const Survey& survey = *system_.survey;
-  const bool may_be_definite = survey.diagonal_has_one_sign() && !race_.is_indefinite();
+  const bool may_be_definite =
+      survey.diagonal_has_one_sign() && !survey.is_saddle_point && !race_.is_indefinite();
   switch (rung.when) {
     case When::always: break;
     case When::triangular: return survey.triangular;

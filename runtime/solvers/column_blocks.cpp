@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/solvers/heavy_columns.hpp"
+#include "runtime/solvers/hidden_error.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/written_operator.hpp"
 

@@ -30,7 +30,8 @@ bool needs_one_sign(const IterativeMethod& method) {
   const Preconditioner choice = method.preconditioner;
   return method.method == Method::cg || choice == Preconditioner::amg ||
          choice == Preconditioner::chebyshev || choice == Preconditioner::ic ||
-         (method.method == Method::minres && choice == Preconditioner::block_jacobi);
+         (method.method == Method::minres &&
+          (choice == Preconditioner::block_jacobi || choice == Preconditioner::ilu));
 }
 
 /// Relative to `size`.
@@ -202,6 +203,17 @@ std::optional<Ending> doubt_of_regularity(const System& system, IterativeMethod 
   return std::nullopt;
 }
 
+/// Whether most of x is in the range, also after changes of `distance` in the entries. The null
+/// space of a Hermitian matrix is orthogonal to that.
+bool is_mostly_in_range(const System& system, const Term& x, const IterativeMethod& probing,
+                        double distance) {
+  const double norm = read_scalars({length(x)}).front();
+  const Term y = IterativeCorrector(system, probing).correct(x, norm, 0.1);
+  const Term left = length(x - apply_by_parts(system.matrix, y)) +
+                    length(apply_magnitudes(system.matrix, magnitude(y))) * distance;
+  return read_scalars({left}).front() < norm / 2;
+}
+
 /// CG notices a null vector as it goes; the others may pile one up in x. So a large x is put to one
 /// step of inverse iteration, which blows up or fails if x is mostly such a vector.
 bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
@@ -226,7 +238,10 @@ bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
     return corrector.shortfall() || !(after.scaled * margin * distance < before.scaled);
   };
   // Only a matrix that is not singular may miss the tolerance, and random signs test all of it.
-  return blows_up(phase(x)) || (!meets_tolerance && blows_up(random_vector(system.size, 3) - 0.5));
+  if (!meets_tolerance) return blows_up(phase(x)) || blows_up(random_vector(system.size, 3) - 0.5);
+  // Those terms can also lie outside the range of a singular matrix whose x is sound.
+  return blows_up(phase(x)) &&
+         !(system.survey->hermitian && is_mostly_in_range(system, x, probing, distance));
 }
 
 }  // namespace

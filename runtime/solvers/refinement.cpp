@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "runtime/solvers/heavy_columns.hpp"
+#include "runtime/solvers/hidden_error.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/written_operator.hpp"
 
@@ -102,7 +102,8 @@ class Refinement {
   std::optional<Ending> judge_stalled(const Term& correction) {
     const Accuracy before = accuracy_;
     accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
-    if (is_backward_stable() && accuracy_.correction < negligible_correction) {
+    if (is_backward_stable() && accuracy_.correction < negligible_correction &&
+        latest_->hidden < negligible_correction) {
       if (is(Corrector::Kind::direct) && rounding_could_hide_error()) {
         return Ending::ill_conditioned;
       }
@@ -168,8 +169,9 @@ Candidate check(const System& system, const Goal& goal, const Term& proposal,
   const Term x = untyped::cast(goal.null_space.removed_from(proposal), system.written.element());
   const Term residual = goal.b - apply_by_parts(system.matrix, x);
   Terms measures{length(residual), length(residual / system.row_sizes())};
-  if (source != Corrector::Kind::regularised && goal.is_binding) {
-    if (const auto hidden = hidden_error(system, x, residual)) measures.push_back(*hidden);
+  if (goal.is_binding) {
+    const auto error = source == Corrector::Kind::regularised ? gross_hidden_error : hidden_error;
+    if (const auto hidden = error(system, x, residual)) measures.push_back(*hidden);
   }
   const std::vector<double> found = read_scalars(measures, {x, residual});
   return {x,

@@ -49,9 +49,14 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   const Term diagonal = real_part(entries);
 
   const Term shares = where(sums > 0.0, magnitude(entries) / sums, 0.0);
-  Terms questions{greatest(sums),     least_positive(sums),      least(diagonal),
-                  greatest(diagonal), least(magnitude(entries)), least_positive(shares),
-                  greatest(shares)};
+  Terms questions{greatest(sums),
+                  least_positive(sums),
+                  least(diagonal),
+                  greatest(diagonal),
+                  least(magnitude(entries)),
+                  least_positive(shares),
+                  greatest(shares),
+                  least(where(sums > 0.0, magnitude(entries), 1.0))};
   if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
   const std::vector<double> answers = read_scalars(questions, {sums, entries});
   require_finite(answers[0], "solve", "matrix");
@@ -66,10 +71,11 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   survey->diagonal_has_zero = answers[4] == 0;
   survey->least_share = answers[5];
   survey->greatest_share = answers[6];
+  survey->is_saddle_point = answers[7] == 0;
   const double inner_solves = is_operator(system.matrix) ? 1e-8 : 0;
   const double rounding = std::max(4 * epsilon_of(system.data_element), inner_solves) *
                           std::sqrt(static_cast<double>(system.size));
-  survey->hermitian = system.facts.hermitian || answers[7] <= rounding;
+  survey->hermitian = system.facts.hermitian || answers[8] <= rounding;
   survey->triangular = has_triangular_values(system, *survey);
   return survey;
 }

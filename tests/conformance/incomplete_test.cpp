@@ -44,6 +44,11 @@ TEST_CASE_TEMPLATE("IC speeds up CG and MINRES, for either sign", T, ALL_TYPES) 
   check_beats_jacobi<T>(scaled(a, -1), {Method::minres, Preconditioner::ic});
 }
 
+TEST_CASE("ILU serves CG and MINRES on a negative definite matrix") {
+  for (const Method method : {Method::cg, Method::minres})
+    checked_solve<double>(scaled(dirichlet_poisson(small_side), -1), {method, Preconditioner::ilu});
+}
+
 TEST_CASE_TEMPLATE("incomplete factors are exact where elimination adds no entry", T, ALL_TYPES) {
   // The last rows are full, so rows of both very different and equal lengths meet.
   const Index size = 90;

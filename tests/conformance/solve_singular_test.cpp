@@ -7,16 +7,6 @@
 namespace lazysparse::test {
 namespace {
 
-/// The edges of a grid, without the rows for its nodes.
-Triplets edges_of(Index side) {
-  Triplets g = gradient(side, 0);
-  Triplets edges{2 * side * (side - 1), g.cols};
-  for (std::size_t k = 0; k < g.entries.size(); ++k) {
-    if (g.entries[k] != 0.0) add_entry(edges, g.row_indices[k], g.columns[k], g.entries[k]);
-  }
-  return edges;
-}
-
 TEST_CASE_TEMPLATE("a saddle point whose pressure is not pinned is found singular", T, ALL_TYPES) {
   for (const Index side : {3, 8, 30}) {
     CAPTURE(side);

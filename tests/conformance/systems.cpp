@@ -27,6 +27,15 @@ Triplets scaled(Triplets a, Complex factor) {
   return a;
 }
 
+Triplets edges_of(Index side) {
+  Triplets g = gradient(side, 0);
+  Triplets edges{2 * side * (side - 1), g.cols};
+  for (std::size_t k = 0; k < g.entries.size(); ++k) {
+    if (g.entries[k] != 0.0) add_entry(edges, g.row_indices[k], g.columns[k], g.entries[k]);
+  }
+  return edges;
+}
+
 Triplets convection_diffusion(Index side, Complex flow) {
   Triplets a = dirichlet_poisson(side);
   for (Index node = 0; node < a.rows; ++node) {

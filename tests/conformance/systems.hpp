@@ -28,6 +28,8 @@ Reference whole_numbers(Index rows, Index cols = 1) {
 
 Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry);
 Triplets scaled(Triplets a, Complex factor);
+/// The edges of a grid, without the rows for its nodes.
+Triplets edges_of(Index side);
 /// Poisson's equation with a flow along one axis: not symmetric.
 Triplets convection_diffusion(Index side, Complex flow);
 
