@@ -45,12 +45,12 @@ bool is_worth_turning(const Target& target, const Summary& matrix, const Shape& 
          matrix.longest_row <= longest_balanced_row && 16 * bytes <= as_double(target.memory_bytes);
 }
 
+/// `turned` holds the transpose of `dense`, if that is at hand.
 SlotId sparse_times_dense(const Lowering& lowering, const Place& matrix, SlotId dense,
-                          const Shape& shape) {
+                          const Shape& shape, SlotId turned) {
   if (shape.cols == 1) return multiply_vector(lowering, matrix, dense);
   const Emitter& emit = lowering.apply;
   const In values{lowering.stored(matrix)};
-  const In x{emit.stored(dense, Lowering::items(shape))};
   const Extent items{saturating_product(emit.slot(matrix.pattern).summary.rows, shape.cols)};
   const Target& target = lowering.target;
   const bool is_balanced = emit.slot(matrix.pattern).summary.longest_row <= longest_balanced_row;
@@ -58,12 +58,16 @@ SlotId sparse_times_dense(const Lowering& lowering, const Place& matrix, SlotId 
   // kernel is also up to three times faster, unless long rows unbalance it.
   const bool vendor =
       target.is_gpu() && !target.deterministic && (target.vendor_only || !is_balanced);
-  const Out y = emit.new_array(shape.element, items);
   if (!vendor && is_worth_turning(target, emit.slot(matrix.pattern).summary, shape)) {
-    const In x_rows{emit.stored(transposed(lowering, x.id, shape), Lowering::items(shape))};
-    return emit.emit_one(SpmmByRows{y, {matrix.pattern}, values, x_rows, shape.cols});
+    if (turned == no_slot)
+      turned = transposed(lowering, emit.stored(dense, Lowering::items(shape)), shape);
+    const In x_rows{emit.stored(turned, Lowering::items(shape))};
+    return emit.emit_one(SpmmByRows{
+        emit.new_array(shape.element, items), {matrix.pattern}, values, x_rows, shape.cols});
   }
-  return emit.emit_one(Spmm{y, {matrix.pattern}, values, x, shape.cols, vendor});
+  const In x{emit.stored(dense, Lowering::items(shape))};
+  return emit.emit_one(
+      Spmm{emit.new_array(shape.element, items), {matrix.pattern}, values, x, shape.cols, vendor});
 }
 
 /// As the transpose of the product of the transposes.
@@ -77,7 +81,9 @@ SlotId dense_times_sparse(const Lowering& lowering, const GraphNode& node) {
       left.op == Op::transpose
           ? lowering.places[left.inputs[0]].values
           : transposed(lowering, lowering.places[node.inputs[0]].values, left.shape);
-  return transposed(lowering, sparse_times_dense(lowering, matrix, dense, left.shape.transposed()),
+  const SlotId turned = lowering.places[node.inputs[0]].values;
+  return transposed(lowering,
+                    sparse_times_dense(lowering, matrix, dense, left.shape.transposed(), turned),
                     node.shape.transposed());
 }
 
@@ -139,7 +145,10 @@ Place lower_product(const Lowering& lowering, NodeId id) {
                                  : dense_times_sparse(lowering, node)};
   }
   if (b.pattern != no_slot) return sparse_times_sparse(lowering, a, b, lowering.summary(id));
-  return {sparse_times_dense(lowering, a, b.values, lowering.shape(right))};
+  const GraphNode& dense = lowering.graph[right];
+  const SlotId turned =
+      dense.op == Op::transpose ? lowering.places[dense.inputs[0]].values : no_slot;
+  return {sparse_times_dense(lowering, a, b.values, dense.shape, turned)};
 }
 
 Place lower_masked(const Lowering& lowering, NodeId id) {

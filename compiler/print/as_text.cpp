@@ -151,6 +151,8 @@ class TerminalText {
     }
     if (step.measured && step.measured->runs > 0) {
       line(indent + "> ", measured_words(*step.measured));
+    } else if (step.measured && !step.measured->sizes.empty()) {
+      line(indent + "> ", fmt::format("{}", fmt::join(step.measured->sizes, "; ")));
     }
     for (const AttemptDescription& attempt : step.attempts) add_attempt(attempt, indent);
     if (step.attempts.empty()) {

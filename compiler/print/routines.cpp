@@ -11,6 +11,8 @@ namespace {
 constexpr Quantity about(std::int64_t count) { return {count, true}; }
 
 constexpr std::string_view for_nnz = "the entry count";
+constexpr std::string_view for_products_and_nnz =
+    "the number of products, and then the entry count";
 constexpr std::string_view by_mode = "the context is vendor-only";
 
 constexpr Choice kernel_choice(std::string_view choice, std::string_view alternative,
@@ -75,7 +77,7 @@ class OnGpu {
       return {"merging kernels",
               {"measure the rows", "count entries (nnz)", "prefix sum", "write the columns"},
               about(6),
-              "the number of products, and then the entry count",
+              for_products_and_nnz,
               saturating_product(left.rows, 8),
               kernel_choice("our merging kernels", "cusparseSpGEMM",
                             wide ? "it takes no 64-bit indices"
@@ -110,7 +112,10 @@ class OnGpu {
   }
 
   Routine operator()(const ListTerms& /*step*/) const {
-    return {"term listing kernels", {}, about(5), "the number of terms"};
+    return {"term listing kernels",
+            {"count each entry's terms", "prefix sum", "write the terms"},
+            about(5),
+            "the number of terms"};
   }
   Routine operator()(const SumTerms& /*step*/) const { return {"term summing kernel"}; }
   Routine operator()(const SpmmByRows& /*step*/) const {
@@ -233,13 +238,14 @@ class OnGpu {
     constexpr double bytes_for_each_product = 32;
     const double bytes = std::min(bytes_for_each_product * product_work(left, right), 1e18);
     return {"cusparseSpGEMM",
-            {"cusparseSpGEMM_workEstimation (size, then work)",
+            {"measure the rows", "cusparseSpGEMM_workEstimation (size, then work)",
              "cusparseSpGEMM_compute (size, then work)", "cusparseSpMatGetSize (nnz)",
              "cusparseSpGEMM_copy", "the same with ALG2 and ALG3 if memory is short"},
             about(20),
-            for_nnz,
+            for_products_and_nnz,
             static_cast<std::int64_t>(bytes),
-            kernel_choice("cusparseSpGEMM", "our own kernels", by_mode)};
+            kernel_choice("cusparseSpGEMM", "our own kernels", by_mode),
+            2};
   }
 
   const Program& program_;

@@ -20,6 +20,8 @@ struct ExplainOptions {
   bool passes = false;
   /// Adds the CUDA source of the kernels that are generated, now or once the expression repeats.
   bool kernel_sources = false;
+  /// The plan from the third run on, also if the expression has yet to run. Not for a profile.
+  bool repeated = false;
 };
 
 class LAZYSPARSE_API Explanation {

@@ -8,8 +8,9 @@
 
 namespace lazysparse {
 namespace detail {
+namespace {
 
-Explanation untyped::explain(const Terms& terms, const ExplainOptions& options) {
+Description describe_next_run(const Terms& terms, const ExplainOptions& options) {
   Flattened flat = flatten(terms);
   flat.add_loop_outputs();
   const std::shared_ptr<Engine> engine = flat.engine();
@@ -20,14 +21,27 @@ Explanation untyped::explain(const Terms& terms, const ExplainOptions& options) 
     const EngineLock lock(*engine);
     target = engine->plans->next_target(flat);
   }
+  target.repeated |= options.repeated;
   flat.note_copied_views(*engine, target.device);
   Explainer explainer(engine, options);
-  return Explanation(std::make_shared<const Description>(
-      explainer.finish(explainer.foresee(std::move(flat), target))));
+  return explainer.finish(explainer.foresee(std::move(flat), target));
+}
+
+}  // namespace
+
+Explanation untyped::explain(const Terms& terms, const ExplainOptions& options) {
+  return Explanation(std::make_shared<const Description>(describe_next_run(terms, options)));
 }
 
 Explanation untyped::explain(TracedFunction& function, const ExplainOptions& options) {
-  return explain(function.latest(), options);
+  const auto [results, lacks_a_pattern] = function.latest();
+  Description description = describe_next_run(results, options);
+  if (lacks_a_pattern) {
+    description.notes.emplace_back(
+        "A sparse argument of the latest call is gone, so this is the plan for a new pattern like "
+        "its own.");
+  }
+  return Explanation(std::make_shared<const Description>(std::move(description)));
 }
 
 }  // namespace detail

@@ -163,6 +163,11 @@ Explanation untyped::profile(const Terms& terms, const ExplainOptions& options) 
         "the operands with to(context), or use explain, which plans for any device.",
         engine->backend.queue->location()));
   }
+  if (options.repeated) {
+    throw InputError(
+        "profile: it shows the run that it makes, and so cannot take `repeated`. Run the "
+        "expression twice first, or use explain.");
+  }
 
   Profiler profiler(*engine);
   std::optional<std::string> failure;

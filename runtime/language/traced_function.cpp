@@ -173,9 +173,10 @@ Terms TracedFunction::call(const Terms& arguments) {
   return untyped::assign(recording->instantiate(arguments));
 }
 
-Terms TracedFunction::latest() {
+TracedFunction::LatestCall TracedFunction::latest() {
   const std::lock_guard lock(mutex_);
   Terms arguments;
+  bool lacks_a_pattern = false;
   for (const auto& [input, node, number] : latest_arguments_) {
     const NodePtr alive = node.lock();
     if (alive && alive->trace_depth == Node::closed) {
@@ -185,9 +186,10 @@ Terms TracedFunction::latest() {
       arguments.back().node()->name = input.name;
     } else {
       arguments.push_back(stand_in(input, latest_engine_.lock()));
+      lacks_a_pattern |= input.shape.rank == Rank::sparse;
     }
   }
-  return recordings_.front()->instantiate(arguments);
+  return {recordings_.front()->instantiate(arguments), lacks_a_pattern};
 }
 
 namespace untyped {

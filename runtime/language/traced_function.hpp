@@ -19,9 +19,13 @@ class TracedFunction {
   [[nodiscard]] Terms apply(const Terms& arguments);
   /// The same, run unless this is part of a trace.
   [[nodiscard]] Terms call(const Terms& arguments);
-  /// Those of the latest call. No argument is kept alive: a placeholder stands for one that is
-  /// gone.
-  [[nodiscard]] Terms latest();
+
+  struct LatestCall {
+    Terms results;
+    bool lacks_a_pattern = false;
+  };
+  /// No argument is kept alive: a placeholder stands for one that is gone.
+  [[nodiscard]] LatestCall latest();
 
  private:
   struct Recording {

@@ -67,6 +67,13 @@ TEST_CASE_FIXTURE(Workplace, "explain adds passes and kernel sources on request"
   CHECK(full.at("kernels").size() + full.at("notes").size() > plain.at("notes").size());
 }
 
+TEST_CASE_FIXTURE(Workplace, "explain shows the plan of later runs on request") {
+  const std::string command = "explain 'A*b + b' A=A.mtx b=b.mtx --target cuda ";
+  CHECK(contains(output_of(command), "prebuilt"));
+  CHECK(contains(output_of(command + "--repeated"), "generated"));
+  CHECK(contains(run_program(scratch, command + "--repeated --profile").err, "excludes"));
+}
+
 TEST_CASE_FIXTURE(Workplace, "a profile runs the expression, and is shown even if that fails") {
   const std::string command = "explain --profile '-solve(A, b)' A=A.mtx b=b.mtx --format json ";
   CHECK(nlohmann::json::parse(output_of(command)).at("run").at("seconds") > 0);

@@ -73,6 +73,39 @@ TEST_CASE_TEMPLATE("a GPU copies a dense operand of many columns into rows", T, 
   const bool has_own_kernels =
       Context::current().device() == Device::cuda && !is_vendor_only_mode();
   CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_kernels);
+
+  const Reference y = transpose(x);
+  const Dense<T> Y = to_dense<T>(y);
+  CHECK_THRICE(A * transpose(Y), a * x);
+  CHECK_THRICE(Y * transpose(A), y * transpose(a));
+  CHECK_THRICE(transpose(X) * transpose(A), y * transpose(a));
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "the plan of a repeated product shows before any run") {
+  const auto A = to_sparse<double>(gradient(small_side, 1));
+  CHECK(!plans_step(explain(transpose(A) * A), "sum_terms"));
+  CHECK(plans_step(explain(transpose(A) * A, {.repeated = true}), "sum_terms") == may_list_terms());
+  CHECK_ERROR(InputError, "repeated explain", profile(transpose(A) * A, {.repeated = true}));
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "a plan says when a compiled function's pattern is gone") {
+  const auto make = [] { return to_sparse<double>(gradient(small_side, 1)); };
+  const Sparse<double> A = make();
+  const auto gram = compile([](auto M) { return transpose(M) * M; }, A);
+  const auto says_gone = [&] { return static_cast<bool>(mentions(explain(gram).text(), "gone")); };
+  static_cast<void>(gram(make()));
+  CHECK(says_gone());
+  static_cast<void>(gram(A));
+  CHECK(!says_gone());
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "a profile gives the true size of a cached pattern") {
+  const Triplets a = gradient(small_side, 1);
+  Sparse<double> A = to_sparse<double>(a);
+  const std::int64_t entries = eval(transpose(A) * A).nnz();
+  A.set_values(to_entries<double>(scaled(a, 2)));
+  CHECK_VERDICT("the size",
+                mentions(profile(transpose(A) * A).text(), "has " + std::to_string(entries)));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <lazysparse/lazysparse.hpp>
 #include <sstream>
 
+#include "tests/conformance/generator.hpp"
 #include "tests/conformance/patterns.hpp"
 #include "tests/conformance/transfer.hpp"
 #include "tests/support/environment.hpp"
@@ -24,9 +25,10 @@ std::string text_of(const std::filesystem::path& file) {
 
 /// The plan for the CPU, then that for a GPU.
 template <class Subject>
-void check_plans(const std::string& name, const Subject& subject) {
-  const std::string plans = explain(subject, {.target = Device::cpu}).text() + "\n" +
-                            explain(subject, {.target = Device::cuda}).text();
+void check_plans(const std::string& name, const Subject& subject, bool repeated = false) {
+  const std::string plans = explain(subject, {.target = Device::cpu, .repeated = repeated}).text() +
+                            "\n" +
+                            explain(subject, {.target = Device::cuda, .repeated = repeated}).text();
   const auto file = plans_folder() / (name + ".txt");
   if (!environment("LAZYSPARSE_UPDATE_PLANS").empty()) std::ofstream(file) << plans;
   CAPTURE(file);
@@ -50,6 +52,11 @@ TEST_CASE("typical expressions keep their plans" * doctest::test_suite("planner"
 
   check_plans("headline", solve(transpose(A) * A, b));
   check_plans("gram_matrix", transpose(A) * A);
+  check_plans("repeated_gram_matrix", transpose(A) * A, true);
+  check_plans(
+      "repeated_dense_times_sparse",
+      to_dense<double>(Generator(1, false).dense(64, K.rows())).named("D") * eval(K * K).named("M"),
+      true);
   check_plans("gram_times_vector", transpose(A) * A * x);
   check_plans("diagonal_of_product", diagonal(transpose(A) * A));
   check_plans("trace_of_product", trace(K * K));

@@ -109,8 +109,10 @@ void run_explain(const Request& request) {
   const ContextScope context(context_for(device_is_used ? request.device : std::nullopt));
   const untyped::Term result = text::build(formula, load_scope(request, formula, progress));
   progress.show(request.profile ? "profiling" : "planning");
-  const ExplainOptions options{
-      .target = request.device, .passes = request.passes, .kernel_sources = request.kernel_sources};
+  const ExplainOptions options{.target = request.device,
+                               .passes = request.passes,
+                               .kernel_sources = request.kernel_sources,
+                               .repeated = request.repeated};
   const Explanation plan =
       request.profile ? untyped::profile({result}, options) : untyped::explain({result}, options);
   const std::string shown = in_format(plan, request.format);

@@ -104,6 +104,8 @@ std::optional<Request> parse_request(int argc, const char* const* argv) {
   explain.add_flag("--profile", request.profile, "Run it, and add times, sizes and residuals");
   explain.add_flag("--passes", request.passes, "Add the graph after each pass of the planner");
   explain.add_flag("--kernel-sources", request.kernel_sources, "Add the generated CUDA source");
+  explain.add_flag("--repeated", request.repeated, "The plan from the third run on")
+      ->excludes("--profile");
 
   CLI::App& info = *app.add_subcommand("info", "Describe a matrix: shape, symmetry and pattern");
   info.add_option("files", request.inputs,

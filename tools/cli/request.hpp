@@ -42,6 +42,7 @@ struct Request {
   bool profile = false;
   bool passes = false;
   bool kernel_sources = false;
+  bool repeated = false;
 };
 
 /// The command line itself is wrong, rather than a file or the expression.

@@ -83,7 +83,8 @@ Markup lifetimes(const Description& plan) {
   return charts +
          markup(
              "<p class=\"legend\">{}{}{}{}</p><p class=\"aside\">Each buffer, from the step that "
-             "writes it to the last that needs it.</p>\n",
+             "writes it to the last that needs it. What a routine borrows during its call counts "
+             "only in the totals.</p>\n",
              key("workspace", "workspace, by offset"), key("pool", "memory of its own"),
              key("cache", "kept in a cache"), key("result", "result"));
 }
