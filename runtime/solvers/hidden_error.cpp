@@ -57,31 +57,37 @@ std::optional<Term> error_beside_heavy_columns(const System& system, const Term&
   return beyond_rounding(system, where(sizes > 0.0, magnitude(residual) / sizes, 0.0), norm);
 }
 
-/// Rows and columns can all be even and yet hide such a scaling, as in a saddle point with a faint
-/// first block. So here each unknown is as far off as its own row is, relative to that row's terms.
-std::optional<Term> error_beside_faint_diagonal(const System& system, const Term& x,
-                                                const Term& residual) {
-  const Survey& survey = *system.survey;
-  if (survey.least_share * harmless_spread(system) >= 1) return std::nullopt;
-  const Term unknowns = magnitude(in_double(x));
+/// Without a strong diagonal, rows and columns can all be even and yet hide such a scaling, as in a
+/// saddle point with a faint first block. So here a row's residual is relative to its terms, and
+/// puts its unknowns off by as much, each by its share of those terms.
+std::optional<Term> error_beside_faint_entries(const System& system, const Term& x,
+                                               const Term& residual) {
+  if (has_strong_diagonal(system)) return std::nullopt;
+  const Term norm = length(in_double(x));
+  const Term unknowns = where(norm > 0.0, magnitude(in_double(x)) / norm, 0.0);
   const Term terms = apply_magnitudes(system.matrix, unknowns);
-  const Term counts = both(magnitude(survey.diagonal.term(system.engine)) > 0.0, terms > 0.0);
-  return beyond_rounding(system, where(counts, magnitude(residual) / terms * unknowns, 0.0),
-                         length(unknowns));
+  const Term typical_unknown = apply_magnitudes(system.matrix, unknowns * unknowns) / terms;
+  return beyond_rounding(
+      system, where(terms > 0.0, magnitude(residual) / terms * typical_unknown, 0.0), norm);
 }
 
 }  // namespace
 
+bool has_strong_diagonal(const System& system) {
+  return !is_operator(system.matrix) && !system.survey->diagonal_has_zero &&
+         system.survey->least_share * harmless_spread(system) >= 1;
+}
+
 std::optional<Term> hidden_error(const System& system, const Term& x, const Term& residual) {
   const std::optional<Term> heavy = error_beside_heavy_columns(system, x, residual);
-  const std::optional<Term> faint = error_beside_faint_diagonal(system, x, residual);
+  const std::optional<Term> faint = error_beside_faint_entries(system, x, residual);
   if (heavy && faint) return larger(*heavy, *faint);
   return heavy ? heavy : faint;
 }
 
 std::optional<Term> gross_hidden_error(const System& system, const Term& x, const Term& residual) {
   constexpr double left_by_shift = 1e-5;
-  const std::optional<Term> faint = error_beside_faint_diagonal(system, x, residual);
+  const std::optional<Term> faint = error_beside_faint_entries(system, x, residual);
   if (!faint) return std::nullopt;
   return where(*faint > left_by_shift, *faint, 0.0);
 }

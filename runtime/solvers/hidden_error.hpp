@@ -6,7 +6,10 @@
 
 namespace lazysparse::detail::solvers {
 
-/// The larger of the errors beside heavy columns and beside a faint diagonal.
+/// Whether every diagonal entry is known to have a fair share of its row.
+[[nodiscard]] bool has_strong_diagonal(const System& system);
+
+/// The larger of the errors beside heavy columns and beside faint entries.
 [[nodiscard]] std::optional<Term> hidden_error(const System& system, const Term& x,
                                                const Term& residual);
 

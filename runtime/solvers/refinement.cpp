@@ -27,13 +27,16 @@ struct Accuracy {
 };
 
 Accuracy accuracy_of(const System& system, const Goal& goal, const Candidate& candidate,
-                     const Term& correction) {
+                     const Term& correction, Corrector::Kind source) {
   const Term x = magnitude(in_double(candidate.x));
   const Term terms = apply_magnitudes(system.matrix, x) + magnitude(goal.b);
   // A row whose terms should all be zero holds only noise, and is judged by the size of all of x
   // (Arioli, Demmel and Duff).
   const Term normwise = system.row_sizes() * greatest(x);
-  const double noise = std::min(1000 * static_cast<double>(system.size) * double_epsilon, 1e-9);
+  // Such a row may yet decide the largest unknowns, which an iteration's correction would not show.
+  const bool excuses_noise = source != Corrector::Kind::iterative || has_strong_diagonal(system);
+  const double noise =
+      excuses_noise ? std::min(1000 * static_cast<double>(system.size) * double_epsilon, 1e-9) : 0;
   const Term scale = where(terms > normwise * noise, terms, normwise);
   const auto measures = read_scalars(
       {greatest(magnitude(candidate.residual) / scale), length(correction) / length(x)});
@@ -101,7 +104,7 @@ class Refinement {
   /// The residual no longer falls. That may be all that rounding allows.
   std::optional<Ending> judge_stalled(const Term& correction) {
     const Accuracy before = accuracy_;
-    accuracy_ = accuracy_of(system_, goal_, *latest_, correction);
+    accuracy_ = accuracy_of(system_, goal_, *latest_, correction, corrector_.kind);
     if (is_backward_stable() && accuracy_.correction < negligible_correction &&
         latest_->hidden < negligible_correction) {
       if (is(Corrector::Kind::direct) && rounding_could_hide_error()) {

@@ -43,20 +43,25 @@ bool has_triangular_values(const System& system, const Survey& survey) {
   return found.lower || found.upper;
 }
 
+/// The sums of an unformed matrix are taken by parts, and miss that a row cancels. A product does
+/// not.
+bool has_entries_beside_a_zero(const System& system, const Term& sums, const Term& diagonal) {
+  const Term probe = untyped::cast(random_vector(system.size, 0) + 0.5, system.matrix.element());
+  const Term beyond_rounding = magnitude(apply_by_parts(system.matrix, probe)) -
+                               sums * (100 * epsilon_of(system.data_element));
+  return read_scalars({greatest(where(magnitude(diagonal) > 0.0, 0.0, beyond_rounding))}).front() >
+         0;
+}
+
 std::shared_ptr<const Survey> take_survey(const System& system) {
   const ArtefactCache::Intermediates magnitudes(system.engine.artefacts);
   const auto [sums, entries] = row_measures(system.matrix);
   const Term diagonal = real_part(entries);
 
   const Term shares = where(sums > 0.0, magnitude(entries) / sums, 0.0);
-  Terms questions{greatest(sums),
-                  least_positive(sums),
-                  least(diagonal),
-                  greatest(diagonal),
-                  least(magnitude(entries)),
-                  least_positive(shares),
-                  greatest(shares),
-                  least(where(sums > 0.0, magnitude(entries), 1.0))};
+  Terms questions{greatest(sums),     least_positive(sums),      least(diagonal),
+                  greatest(diagonal), least(magnitude(entries)), least_positive(shares),
+                  greatest(shares)};
   if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
   const std::vector<double> answers = read_scalars(questions, {sums, entries});
   require_finite(answers[0], "solve", "matrix");
@@ -71,11 +76,12 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   survey->diagonal_has_zero = answers[4] == 0;
   survey->least_share = answers[5];
   survey->greatest_share = answers[6];
-  survey->is_saddle_point = answers[7] == 0;
   const double inner_solves = is_operator(system.matrix) ? 1e-8 : 0;
   const double rounding = std::max(4 * epsilon_of(system.data_element), inner_solves) *
                           std::sqrt(static_cast<double>(system.size));
-  survey->hermitian = system.facts.hermitian || answers[8] <= rounding;
+  survey->hermitian = system.facts.hermitian || answers[7] <= rounding;
+  survey->is_saddle_point = survey->hermitian && survey->diagonal_has_zero &&
+                            has_entries_beside_a_zero(system, sums, entries);
   survey->triangular = has_triangular_values(system, *survey);
   return survey;
 }

@@ -45,7 +45,7 @@ struct Survey final : Datum {
   double least_diagonal = 0;
   double greatest_diagonal = 0;
   bool diagonal_has_zero = false;
-  /// A zero on the diagonal has entries beside it, which no semidefinite matrix allows.
+  /// Hermitian, with entries beside a zero on the diagonal, which no semidefinite matrix has.
   bool is_saddle_point = false;
   /// Of the share that a diagonal entry has in its row's sum, over the rows that are not empty.
   double least_share = 1;

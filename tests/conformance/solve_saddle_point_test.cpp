@@ -32,6 +32,10 @@ struct Flow {
     return slice(x, {0, velocity.rows()});
   }
 
+  [[nodiscard]] bool is_about_right(const Vector<T>& x) const {
+    return norm_of(fetch(velocity_in(x)) - velocity) < 1e-2 * norm_of(velocity);
+  }
+
   Sparse<T> A;
   Vector<T> b;
   Reference velocity = 0.0;
@@ -50,6 +54,39 @@ TEST_CASE_TEMPLATE("a faint first block does not fool the stopping test", T, ALL
   }
 }
 
+TEST_CASE("faint entries do not fool the stopping test off the diagonal, or in an operator") {
+  const Flow<double> flow(large_flow_side, faint_viscosity<double>, true);
+  const Index size = flow.A.rows();
+  const Index velocities = flow.velocity.rows();
+  const Sparse<double> constraints_first = vstack(slice(flow.A, {velocities, size}, {0, size}),
+                                                  slice(flow.A, {0, velocities}, {0, size}));
+  const Vector<double> b =
+      vstack(slice(flow.b, {velocities, size}), slice(flow.b, {0, velocities}));
+  CHECK_MATCHES(flow.velocity_in(solve(constraints_first, b)), flow.velocity, 1e-7);
+
+  const auto none = Sparse<double>::zeros(size, size);
+  const Sparse<double> doubled = block({{none, flow.A}, {flow.A, none}});
+  CHECK_MATCHES(flow.velocity_in(solve(doubled, vstack(flow.b, flow.b))), flow.velocity, 1e-7);
+
+  const auto apply = [&](auto v) { return flow.A * v; };
+  const auto [x, report] =
+      try_solve(linear_operator<double>(size, size, apply), flow.b, {.max_iterations = 600});
+  CHECK((!report.converged || flow.is_about_right(x)));
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "a row that cancels in a formula makes no saddle point") {
+  // The last node has nothing but a loop to itself.
+  const Triplets a = neumann_poisson(large_side);
+  const auto L = to_sparse<double>(a);
+  const Sparse<double> W = block({{diag(diagonal(L)) - L, Sparse<double>::zeros(a.rows, 1)},
+                                  {Sparse<double>::zeros(1, a.rows), identity<double>(1)}});
+  const Vector<double> degrees = row_sums(W);
+  const Vector<double> b = (diag(degrees) - W) * to_vector<double>(whole_numbers<double>(W.rows()));
+  const SolveReport report = try_solve(diag(degrees) - W, b).report;
+  CHECK(report.converged);
+  CHECK(report.attempts.front().method == Method::cg);
+}
+
 TEST_CASE_TEMPLATE("with a faint first block, what is returned is right", T, float, double) {
   for (const auto& [method, is_pinned] :
        {std::pair{Method::minres, true}, {Method::gmres, true}, {Method::automatic, false}}) {
@@ -57,8 +94,7 @@ TEST_CASE_TEMPLATE("with a faint first block, what is returned is right", T, flo
     const Flow<T> flow(small_side, faint_viscosity<T>, is_pinned);
     const auto [x, report] = try_solve(flow.A, flow.b, {.method = method, .max_iterations = 600});
     CAPTURE(report);
-    CHECK((!report.converged ||
-           norm_of(fetch(flow.velocity_in(x)) - flow.velocity) < 1e-2 * norm_of(flow.velocity)));
+    CHECK((!report.converged || flow.is_about_right(x)));
   }
 }
 
@@ -75,6 +111,20 @@ TEST_CASE_TEMPLATE("a heavy first block does not make a saddle point singular", 
     CHECK_MATCHES(heavy.velocity_in(solve(heavy.A, sources)),
                   fetch(plain.velocity_in(solve(plain.A, sources, {Method::lu}))),
                   300 * default_tolerance<T>);
+  }
+}
+
+TEST_CASE("an iteration does not pass light rows off as rounding") {
+  for (const double viscosity : {0x1p36, 0x1p38}) {
+    CAPTURE(viscosity);
+    const Flow<double> flow(large_flow_side, viscosity, true);
+    const auto none = Sparse<double>::zeros(flow.A.rows(), flow.A.rows());
+    const Sparse<double> doubled = block({{none, flow.A}, {flow.A, none}});
+    const Vector<double> b = vstack(flow.b, flow.b);
+    const Vector<double> expected = solve(doubled, b, {Method::lu});
+    const auto [x, report] = try_solve(doubled, b, {Method::minres});
+    CAPTURE(report);
+    CHECK((!report.converged || norm(x - expected).value() < 1e-3 * norm(expected).value()));
   }
 }
 
