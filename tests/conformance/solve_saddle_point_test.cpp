@@ -1,5 +1,6 @@
 // Saddle points whose first block is far lighter or heavier than the rest. Each is an exact
 // diagonal scaling of a harmless matrix, yet no row or column need stand out.
+#include "tests/conformance/counts.hpp"
 #include "tests/conformance/systems.hpp"
 
 namespace lazysparse::test {
@@ -69,9 +70,9 @@ TEST_CASE("faint entries do not fool the stopping test off the diagonal, or in a
   CHECK_MATCHES(flow.velocity_in(solve(doubled, vstack(flow.b, flow.b))), flow.velocity, 1e-7);
 
   const auto apply = [&](auto v) { return flow.A * v; };
-  const auto [x, report] =
+  const auto found =
       try_solve(linear_operator<double>(size, size, apply), flow.b, {.max_iterations = 600});
-  CHECK((!report.converged || flow.is_about_right(x)));
+  CHECK((!found.report.converged || flow.is_about_right(found.x)));
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "a row that cancels in a formula makes no saddle point") {
@@ -88,13 +89,12 @@ TEST_CASE_FIXTURE(InFreshContext, "a row that cancels in a formula makes no sadd
 }
 
 TEST_CASE_TEMPLATE("with a faint first block, what is returned is right", T, float, double) {
-  for (const auto& [method, is_pinned] :
-       {std::pair{Method::minres, true}, {Method::gmres, true}, {Method::automatic, false}}) {
+  for (const Method method : {Method::minres, Method::gmres, Method::automatic}) {
     CAPTURE(method);
-    const Flow<T> flow(small_side, faint_viscosity<T>, is_pinned);
-    const auto [x, report] = try_solve(flow.A, flow.b, {.method = method, .max_iterations = 600});
-    CAPTURE(report);
-    CHECK((!report.converged || flow.is_about_right(x)));
+    const Flow<T> flow(small_side, faint_viscosity<T>, method != Method::automatic);
+    const auto found = try_solve(flow.A, flow.b, {.method = method, .max_iterations = 600});
+    CAPTURE(found.report);
+    CHECK((!found.report.converged || flow.is_about_right(found.x)));
   }
 }
 
@@ -122,9 +122,10 @@ TEST_CASE("an iteration does not pass light rows off as rounding") {
     const Sparse<double> doubled = block({{none, flow.A}, {flow.A, none}});
     const Vector<double> b = vstack(flow.b, flow.b);
     const Vector<double> expected = solve(doubled, b, {Method::lu});
-    const auto [x, report] = try_solve(doubled, b, {Method::minres});
-    CAPTURE(report);
-    CHECK((!report.converged || norm(x - expected).value() < 1e-3 * norm(expected).value()));
+    const auto found = try_solve(doubled, b, {Method::minres});
+    const double error = (norm(found.x - expected) / norm(expected)).value();
+    CAPTURE(found.report);
+    CHECK((!found.report.converged || error < 1e-3));
   }
 }
 
