@@ -49,7 +49,7 @@ void for_each_field(AnyAction& action, Visit visit) {
 // changes a step's result can be left out of its signature.
 class Signer {
  public:
-  explicit Signer(const Program& program) : program_(program) {}
+  Signer(const Step& step, const Program& program) : reads_(step.reads), program_(program) {}
 
   void operator()(In in) {
     digest.add(in.id == no_slot);
@@ -67,7 +67,12 @@ class Signer {
     digest.add(slot.summary.cols);
     (*this)(slot.extent);
   }
-  void operator()(const Extent& extent) { digest.add(extent.is_known() ? extent.count : -1); }
+  void operator()(const Extent& extent) {
+    digest.add(extent.is_known() ? extent.count : -1);
+    // The reads name a slot once, however many sizes it gives.
+    for (const SlotId id : {extent.of, extent.times})
+      digest.add(id == no_slot ? -1 : std::ranges::find(reads_, id) - reads_.begin());
+  }
   void operator()(const GemmShape& shape) {
     for (const auto size : {shape.rows, shape.cols, shape.inner}) digest.add(size);
     digest.add(shape.transpose_left);
@@ -87,6 +92,7 @@ class Signer {
   Digest digest;
 
  private:
+  const std::vector<SlotId>& reads_;
   const Program& program_;
 };
 
@@ -135,7 +141,7 @@ void rename_reads(Step& step, const Program& program, const std::function<SlotId
 }
 
 Digest signature_of(const Step& step, const Program& program) {
-  Signer signer(program);
+  Signer signer(step, program);
   signer.digest.add(step.action.index());
   for_each_field(step.action, [&](const char*, const auto& field) { signer(field); });
   return signer.digest;

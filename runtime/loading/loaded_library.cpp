@@ -32,9 +32,9 @@ bool is_switched_off(std::string_view name) {
   std::istringstream items(list == nullptr ? "" : list);
   bool found = false;
   for (std::string item; std::getline(items, item, ',');) {
-    if (item != "suitesparse" && item != "cudss") {
+    if (item != "suitesparse" && item != "cudss" && item != "nvrtc") {
       throw InputError(fmt::format(
-          "LAZYSPARSE_WITHOUT names '{}'. It takes suitesparse, cudss, or suitesparse,cudss.",
+          "LAZYSPARSE_WITHOUT names '{}'. It takes any of suitesparse, cudss and nvrtc, with commas between.",
           item));
     }
     found = found || item == name;

@@ -16,6 +16,17 @@ TEST_CASE_TEMPLATE("diagonals and triangles", T, ALL_TYPES) {
   CHECK_FORMULA(tril(o.d, 1) + triu(o.e, -2));
 }
 
+TEST_CASE("kron of a computed pattern with itself") {
+  Generator random(41, false);
+  const Reference a = random.sparse(4, 3, 2);
+  const Reference b = random.sparse(4, 3, 2);
+  const Sparse<double> A = to_sparse<double>(a);
+  const Sparse<double> B = to_sparse<double>(b);
+  CHECK_THRICE(kron(A + B, A + B), kron(a + b, a + b));
+  CHECK_THRICE(kron(A + B, A - B), kron(a + b, a - b));
+  CHECK_THRICE(kron(transpose(A) * B, transpose(A) * B), kron(transpose(a) * b, transpose(a) * b));
+}
+
 TEST_CASE_TEMPLATE("kron and stacking", T, ALL_TYPES) {
   CHECK_FORMULA(adjoint(kron(o.c, o.q)));
   CHECK_FORMULA(hstack(o.a, o.a * o.c));
