@@ -151,7 +151,8 @@ lazysparse_add_device_test(conformance_tests.simulated simulated
   COMMAND ${on_simulated_device} --source-file-exclude=*contexts_test*,*/embedding/*
   ENVIRONMENT LAZYSPARSE_WITHOUT=cudss)
 lazysparse_add_device_test(embedding_tests.simulated simulated
-  COMMAND ${on_simulated_device} --source-file=*/embedding/* ENVIRONMENT LAZYSPARSE_WITHOUT=cudss)
+  COMMAND ${on_simulated_device} --source-file=*/embedding/*
+  ENVIRONMENT LAZYSPARSE_WITHOUT=cudss,nvrtc)
 lazysparse_add_device_test(conformance_tests.vendor_only.simulated simulated
   COMMAND ${on_simulated_device} --source-file-exclude=*contexts_test*
   ENVIRONMENT LAZYSPARSE_TEST_MODE=vendor_only ${without_them})

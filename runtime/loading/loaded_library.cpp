@@ -33,9 +33,10 @@ bool is_switched_off(std::string_view name) {
   bool found = false;
   for (std::string item; std::getline(items, item, ',');) {
     if (item != "suitesparse" && item != "cudss" && item != "nvrtc") {
-      throw InputError(fmt::format(
-          "LAZYSPARSE_WITHOUT names '{}'. It takes any of suitesparse, cudss and nvrtc, with commas between.",
-          item));
+      throw InputError(
+          fmt::format("LAZYSPARSE_WITHOUT names '{}'. It takes any of suitesparse, cudss and "
+                      "nvrtc, with commas between.",
+                      item));
     }
     found = found || item == name;
   }
