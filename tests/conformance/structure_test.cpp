@@ -17,9 +17,8 @@ TEST_CASE_TEMPLATE("diagonals and triangles", T, ALL_TYPES) {
 }
 
 TEST_CASE("kron of a computed pattern with itself") {
-  Generator random(41, false);
-  const Reference a = random.sparse(4, 3, 2);
-  const Reference b = random.sparse(4, 3, 2);
+  const Reference a = sparse_rows({{1, 0, 2}, {0, 3, 0}, {0, 0, 4}, {5, 0, 0}});
+  const Reference b = sparse_rows({{0, 6, 7}, {0, 0, 0}, {8, 0, 0}, {0, 9, 0}});
   const Sparse<double> A = to_sparse<double>(a);
   const Sparse<double> B = to_sparse<double>(b);
   CHECK_THRICE(kron(A + B, A + B), kron(a + b, a + b));
