@@ -12,6 +12,8 @@ struct Target {
   std::int64_t memory_bytes = std::int64_t{16} << 30;
   bool vendor_only = false;
   bool deterministic = false;
+  /// The caller gave a stream, so a warmed run must not wait for the whole device.
+  bool has_callers_stream = false;
   /// The plan has run before, so generated kernels and packed copies are likely to pay.
   bool repeated = false;
   /// The plan ran out of memory, so it makes nothing that only buys speed.

@@ -66,7 +66,8 @@ class RuntimeGpu final : public Gpu {
     return {.device = Device::cuda,
             .memory_bytes = options_.memory_limit.value_or(facts_.memory_bytes),
             .vendor_only = options_.vendor_only,
-            .deterministic = options_.deterministic};
+            .deterministic = options_.deterministic,
+            .has_callers_stream = callers_.has_value()};
   }
   [[nodiscard]] std::string location() const override { return fmt::format("cuda:{}", device_); }
   [[nodiscard]] std::string hardware() const override { return facts_.name; }

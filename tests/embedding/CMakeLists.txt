@@ -17,6 +17,8 @@ if(LAZYSPARSE_WITH_CUDA)
     lazysparse_add_device_test(${name} cuda
       COMMAND embedding_tests ENVIRONMENT LAZYSPARSE_TEST_MODE=${mode})
   endforeach()
+  lazysparse_add_device_test(embedding_tests.without_optional.cuda cuda
+    COMMAND embedding_tests ENVIRONMENT ${without_them})
   lazysparse_add_device_test(embedding_tests.without_nvrtc.cuda cuda
     COMMAND embedding_tests --source-file=*without_nvrtc*
     ENVIRONMENT LAZYSPARSE_WITHOUT=nvrtc LAZYSPARSE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/no-kernels)

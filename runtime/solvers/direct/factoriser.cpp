@@ -70,7 +70,7 @@ Route Factoriser::choose_route() const {
       workload_.matrix.entries >= as_double(matrix_.rows())) {
     const SparseFactoriser* library = engine_.backend.factors->sparse_factoriser();
     if (library != nullptr && library->is_cudss()) return Route::cudss;
-    if (library != nullptr && workload_.kind == Elimination::cholesky) return Route::cusolver;
+    if (library != nullptr && workload_.may_use_cusolver()) return Route::cusolver;
   }
   return workload_.last_route() == Route::dense ? Route::dense : route_on_host();
 }

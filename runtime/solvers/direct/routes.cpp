@@ -198,6 +198,11 @@ Workload Workload::suited_to(Route route) const {
   return by_lu.fits && by_lu.numeric < cost_on(route, fill).numeric ? lu : *this;
 }
 
+// csrcholFactor takes and frees memory by itself in every call, which waits for the whole device.
+bool Workload::may_use_cusolver() const {
+  return kind == Elimination::cholesky && !target.has_callers_stream;
+}
+
 Route Workload::first_route() const {
   const Route last = last_route();
   const bool is_small = shape.rows <= largest_dense_size(target);
@@ -206,8 +211,7 @@ Route Workload::first_route() const {
     return last;
   }
   if (may_use_cudss(target)) return Route::cudss;
-  const bool suits_cusolver =
-      kind == Elimination::cholesky && expected_cost_on(Route::cusolver).fits;
+  const bool suits_cusolver = may_use_cusolver() && expected_cost_on(Route::cusolver).fits;
   const auto seconds_on = [&](Route route) {
     const FactoringCost cost = expected_cost_on(route);
     return cost.analysis + cost.numeric + 2 * as_double(columns) * cost.solve_in_block;

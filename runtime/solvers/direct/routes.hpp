@@ -31,6 +31,7 @@ struct Workload {
   [[nodiscard]] FactoringCost cost_on(Route route, const host::Fill& fill) const;
   [[nodiscard]] FactoringCost expected_cost_on(Route route) const;
 
+  [[nodiscard]] bool may_use_cusolver() const;
   /// For a pattern that is new, if the optional libraries load as expected.
   [[nodiscard]] Route first_route() const;
   /// The seconds that each set of values would save by leaving a dense first route for cuDSS.
