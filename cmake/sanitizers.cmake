@@ -1,10 +1,9 @@
 # Makes a sanitized build quick to compile and to run. The presets of the sanitizers include this.
 
 function(lazysparse_speed_up_sanitized_build)
-  set(numeric_layers cpu host_solvers)
   set(layers_with_compiler_headers runtime solvers text c)
 
-  foreach(layer IN LISTS numeric_layers)
+  foreach(layer IN ITEMS cpu host_solvers)
     target_compile_options(lazysparse_${layer} PRIVATE
       -O1 -fsanitize-ignorelist=${PROJECT_SOURCE_DIR}/cmake/not_sanitized.txt)
   endforeach()

@@ -81,6 +81,7 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
                           std::sqrt(static_cast<double>(system.size));
   survey->hermitian = system.facts.hermitian || answers[7] <= rounding;
   survey->is_saddle_point = survey->hermitian && survey->diagonal_has_zero &&
+                            survey->diagonal_has_one_sign() &&
                             has_entries_beside_a_zero(system, sums, entries);
   survey->triangular = has_triangular_values(system, *survey);
   return survey;

@@ -45,7 +45,8 @@ struct Survey final : Datum {
   double least_diagonal = 0;
   double greatest_diagonal = 0;
   bool diagonal_has_zero = false;
-  /// Hermitian, with entries beside a zero on the diagonal, which no semidefinite matrix has.
+  /// Its diagonal allows a Hermitian matrix to be semidefinite, but has a zero with entries beside
+  /// it, which does not.
   bool is_saddle_point = false;
   /// Of the share that a diagonal entry has in its row's sum, over the rows that are not empty.
   double least_share = 1;

@@ -15,7 +15,7 @@ struct Flow {
   Flow(Index side, double viscosity, bool is_pinned) {
     const Triplets edges = edges_of(side);
     const Index pressures = edges.cols - (is_pinned ? 1 : 0);
-    const Sparse<T> G = to_sparse<T>(edges) * to_sparse<T>(leading_columns(edges.cols, pressures));
+    const Sparse<T> G = slice(to_sparse<T>(edges), {0, edges.rows}, {0, pressures});
     const auto friction = to_sparse<T>(diagonal_of(
         edges.rows, [&](Index k) { return viscosity * static_cast<double>(1 + k % 3); }));
     A = block({{friction, G}, {transpose(G), Sparse<T>::zeros(pressures, pressures)}});
@@ -23,10 +23,10 @@ struct Flow {
     b = A * vstack(to_vector<T>(velocity), to_vector<T>(viscosity * whole_numbers<T>(pressures)));
   }
 
-  static Triplets leading_columns(Index rows, Index cols) {
-    Triplets selection{rows, cols};
-    for (Index k = 0; k < cols; ++k) add_entry(selection, k, k, 1);
-    return selection;
+  /// Two copies of the system, with nothing on the diagonal.
+  [[nodiscard]] Sparse<T> doubled() const {
+    const auto none = Sparse<T>::zeros(A.rows(), A.rows());
+    return block({{none, A}, {A, none}});
   }
 
   [[nodiscard]] Vector<T> velocity_in(const Vector<T>& x) const {
@@ -65,9 +65,8 @@ TEST_CASE("faint entries do not fool the stopping test off the diagonal, or in a
       vstack(slice(flow.b, {velocities, size}), slice(flow.b, {0, velocities}));
   CHECK_MATCHES(flow.velocity_in(solve(constraints_first, b)), flow.velocity, 1e-7);
 
-  const auto none = Sparse<double>::zeros(size, size);
-  const Sparse<double> doubled = block({{none, flow.A}, {flow.A, none}});
-  CHECK_MATCHES(flow.velocity_in(solve(doubled, vstack(flow.b, flow.b))), flow.velocity, 1e-7);
+  CHECK_MATCHES(flow.velocity_in(solve(flow.doubled(), vstack(flow.b, flow.b))), flow.velocity,
+                1e-7);
 
   const auto apply = [&](auto v) { return flow.A * v; };
   const auto found =
@@ -118,8 +117,7 @@ TEST_CASE("an iteration does not pass light rows off as rounding") {
   for (const double viscosity : {0x1p36, 0x1p38}) {
     CAPTURE(viscosity);
     const Flow<double> flow(large_flow_side, viscosity, true);
-    const auto none = Sparse<double>::zeros(flow.A.rows(), flow.A.rows());
-    const Sparse<double> doubled = block({{none, flow.A}, {flow.A, none}});
+    const Sparse<double> doubled = flow.doubled();
     const Vector<double> b = vstack(flow.b, flow.b);
     const Vector<double> expected = solve(doubled, b, {Method::lu});
     const auto found = try_solve(doubled, b, {Method::minres});
