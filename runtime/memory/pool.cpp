@@ -20,9 +20,17 @@ std::int64_t size_class(std::int64_t bytes) {
   return std::max(smallest, (bytes + step - 1) / step * step);
 }
 
+/// The lowest address goes first. Then work that repeats soon meets the same addresses again, and
+/// so its graphs, whatever the order in which it gives blocks back.
+void push_block(std::vector<void*>& heap, void* block) {
+  heap.push_back(block);
+  std::ranges::push_heap(heap, std::greater{});
+}
+
 void* pop_block(std::map<std::int64_t, std::vector<void*>>& blocks, std::int64_t bytes) {
   const auto found = blocks.find(bytes);
   if (found == blocks.end() || found->second.empty()) return nullptr;
+  std::ranges::pop_heap(found->second, std::greater{});
   void* const block = found->second.back();
   found->second.pop_back();
   return block;
@@ -100,7 +108,7 @@ void Pool::give_back(void* block, std::int64_t bytes, std::uint64_t capture) noe
   const auto reservation = reserved_.find(capture);
   if (reservation == reserved_.end()) return make_idle(block, bytes);
   try {
-    reservation->second[bytes].push_back(block);
+    push_block(reservation->second[bytes], block);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the graph needs the block
   }
 }
@@ -108,7 +116,7 @@ void Pool::give_back(void* block, std::int64_t bytes, std::uint64_t capture) noe
 void Pool::make_idle(void* block, std::int64_t bytes) noexcept {
   used_bytes_ -= bytes;
   try {
-    idle_[bytes].push_back(block);
+    push_block(idle_[bytes], block);
     idle_bytes_ += bytes;
   } catch (const std::bad_alloc&) {
     supplier_.release(block, bytes);

@@ -78,7 +78,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
  private:
   friend class Buffer;
-  /// By their size.
+  /// A heap for each size.
   using Blocks = std::map<std::int64_t, std::vector<void*>>;
 
   void* take(std::int64_t bytes, std::uint64_t capture);
