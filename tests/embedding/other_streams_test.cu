@@ -52,5 +52,22 @@ TEST_CASE_FIXTURE(WithChain, "warmed runs do not wait for the application's othe
   CHECK(other.is_busy());
 }
 
+// The application's kernel may queue other work in each run, so no graph of it serves twice.
+TEST_CASE_FIXTURE(WithChain, "nor do runs that each record a graph, however many came before") {
+  const std::span<double> ones = array(Items(chain_size, 1));
+  const auto multiply = [&](const double* from, double* to, Stream stream) {
+    app->multiply({to, chain_size}, ones.data(), from, stream);
+  };
+  const auto K = kernel_operator<double>(chain_size, chain_size, multiply, {.capturable = true});
+  const auto run = [&] {
+    view(y).assign(repeat(9, view(x), [&](auto v) { return K * v + 1.0; }));
+    CHECK(norm_inf(view(y) - view(x) - 9.0).value() == 0);
+  };
+  for (int k = 0; k < 300; ++k) run();
+  const BusyStream other;
+  run();
+  CHECK(other.is_busy());
+}
+
 }  // namespace
 }  // namespace lazysparse::test

@@ -88,12 +88,10 @@ cudaGraphExec_t instantiate(const OwnedGraph& graph) {
                                                                                    : nullptr;
 }
 
-/// A node holds up to 4 kB of parameters, on the host and on the device.
-std::int64_t estimated_bytes(const OwnedGraph& graph) {
-  constexpr std::int64_t node_bytes = 8 << 10;
+/// Zero on failure.
+std::size_t node_count(const OwnedGraph& graph) {
   std::size_t nodes = 0;
-  if (!graph || cudaGraphGetNodes(graph.get(), nullptr, &nodes) != cudaSuccess) return 0;
-  return static_cast<std::int64_t>(nodes) * node_bytes;
+  return graph && cudaGraphGetNodes(graph.get(), nullptr, &nodes) == cudaSuccess ? nodes : 0;
 }
 
 /// For compute-sanitizer, which faults on any WHILE node while other processes share the GPU.
@@ -106,20 +104,33 @@ bool host_drives_loops() {
 
 std::unique_ptr<CapturedGraph> CapturedGraph::capture(cudaStream_t stream,
                                                       const std::function<void()>& work,
-                                                      const std::int64_t* status) {
-  auto made = std::make_unique<CapturedGraph>();
+                                                      const std::int64_t* status, Spares spares) {
   const OwnedGraph trip = capture_work(stream, work);
-  made->bytes_ = estimated_bytes(trip);
+  const std::size_t nodes = node_count(trip);
+  const auto executable_for = [&](const OwnedGraph& graph, bool is_loop) {
+    for (std::unique_ptr<CapturedGraph>* spare : spares) {
+      CapturedGraph& old = **spare;
+      if (!graph || old.nodes_ != nodes || old.runs_to_the_end_ != is_loop) continue;
+      cudaGraphExecUpdateResultInfo outcome{};
+      old.is_spoilt_ = cudaGraphExecUpdate(old.executable_, graph.get(), &outcome) != cudaSuccess;
+      if (!old.is_spoilt_) return std::move(*spare);
+    }
+    auto made = std::make_unique<CapturedGraph>();
+    made->nodes_ = nodes;
+    made->runs_to_the_end_ = is_loop;
+    made->executable_ = instantiate(graph);
+    const bool usable =
+        made->executable_ != nullptr &&
+        cudaEventCreateWithFlags(&made->finished_, cudaEventDisableTiming) == cudaSuccess;
+    return usable ? std::move(made) : nullptr;
+  };
+  std::unique_ptr<CapturedGraph> made;
   if (trip && status != nullptr && !host_drives_loops()) {
-    made->executable_ = instantiate(repeat_while_running(trip.get(), status));
+    made = executable_for(repeat_while_running(trip.get(), status), true);
   }
-  made->runs_to_the_end_ = made->executable_ != nullptr;
-  if (!made->runs_to_the_end_) made->executable_ = instantiate(trip);
-  const bool usable =
-      made->executable_ != nullptr &&
-      cudaEventCreateWithFlags(&made->finished_, cudaEventDisableTiming) == cudaSuccess;
+  if (!made) made = executable_for(trip, false);
   cudaGetLastError();  // or a later launch would be blamed for what failed here
-  return usable ? std::move(made) : nullptr;
+  return made;
 }
 
 CapturedGraph::~CapturedGraph() {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "runtime/cuda/gpu.hpp"
 
@@ -10,28 +11,36 @@ namespace lazysparse::detail::cuda {
 
 class CapturedGraph {
  public:
+  using Spares = std::span<std::unique_ptr<CapturedGraph>* const>;
+
   /// Null if the work cannot be captured. With the `status` of a ResidentLoop, it is one trip of
-  /// that loop, an even number of iterations.
+  /// that loop, an even number of iterations. The first of the `spares` that has the work's form is
+  /// taken, and made to do it.
   [[nodiscard]] static std::unique_ptr<CapturedGraph> capture(cudaStream_t stream,
                                                               const std::function<void()>& work,
-                                                              const std::int64_t* status = nullptr);
+                                                              const std::int64_t* status = nullptr,
+                                                              Spares spares = {});
   CapturedGraph() = default;
   CapturedGraph(const CapturedGraph&) = delete;
   CapturedGraph& operator=(const CapturedGraph&) = delete;
-  /// Waits for the last launch.
+  /// Waits for the last launch, and the driver for the whole device.
   ~CapturedGraph();
 
   void launch(Gpu& gpu);
   /// Otherwise a launch is a single trip.
   [[nodiscard]] bool runs_to_the_end() const { return runs_to_the_end_; }
-  /// An estimate from its nodes, since the driver does not tell.
-  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
+  /// An attempt to rewrite it has failed, and the manual does not say what that leaves.
+  [[nodiscard]] bool is_spoilt() const { return is_spoilt_; }
+  /// The driver does not tell. A node holds up to 4 kB of parameters, on the host and on the
+  /// device.
+  [[nodiscard]] std::int64_t bytes() const { return static_cast<std::int64_t>(nodes_) * (8 << 10); }
 
  private:
   cudaGraphExec_t executable_ = nullptr;
   cudaEvent_t finished_ = nullptr;
   bool runs_to_the_end_ = false;
-  std::int64_t bytes_ = 0;
+  bool is_spoilt_ = false;
+  std::size_t nodes_ = 0;
 };
 
 }  // namespace lazysparse::detail::cuda

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "compiler/operation.hpp"
 
@@ -32,13 +33,6 @@ void queue_iterations(const ResidentLoop& loop, std::int64_t count) {
   for (std::int64_t k = 0; k < count; ++k) loop.iterate(static_cast<int>(k % 2));
 }
 
-std::unique_ptr<CapturedGraph> record_graph(Gpu& gpu, const std::function<void()>& work,
-                                            const std::int64_t* status = nullptr) {
-  std::unique_ptr<CapturedGraph> graph;
-  gpu.with_own_stream([&] { graph = CapturedGraph::capture(gpu.stream(), work, status); });
-  return graph;
-}
-
 /// Waits.
 bool is_over(Gpu& gpu, const ResidentLoop& loop) {
   std::array<LoopStatus, 2> status{};
@@ -49,19 +43,40 @@ bool is_over(Gpu& gpu, const ResidentLoop& loop) {
 }  // namespace
 
 bool GraphRunner::recall(const Digest& identity) {
-  const auto found = std::ranges::find(known_, identity, &Known::identity);
+  const auto found = std::ranges::find_if(known_, [&](const Known& known) {
+    return known.identity == identity && !(known.graph && known.graph->is_spoilt());
+  });
   if (found == known_.end()) return false;
   known_.splice(known_.begin(), known_, found);
   return true;
 }
 
-void GraphRunner::remember(const Digest& identity, std::unique_ptr<CapturedGraph> graph) {
-  const auto bytes_of = [](const Known& known) { return known.graph ? known.graph->bytes() : 0; };
+// To destroy a graph is to wait for the whole device. So once there are many, one that has long
+// been idle is rewritten if it can be, which is also quicker.
+void GraphRunner::record(Gpu& gpu, const Digest& identity, const std::function<void()>& work,
+                         const std::int64_t* status) {
+  std::vector<std::unique_ptr<CapturedGraph>*> spares;
+  std::size_t newer = 0;
+  std::int64_t newer_bytes = 0;
+  for (Known& known : known_) {
+    const bool is_idle = newer++ >= most_graphs / 2 || newer_bytes > most_bytes / 2;
+    if (is_idle && known.graph) spares.insert(spares.begin(), &known.graph);
+    newer_bytes += known.bytes();
+  }
+  std::unique_ptr<CapturedGraph> graph;
+  gpu.with_own_stream([&] { graph = CapturedGraph::capture(gpu.stream(), work, status, spares); });
+  known_.remove_if([&](Known& known) {
+    return !known.graph && std::ranges::find(spares, &known.graph) != spares.end();
+  });
   known_.push_front({identity, std::move(graph)});
+  drop_excess();
+}
+
+void GraphRunner::drop_excess() {
   std::int64_t bytes = 0;
-  for (const Known& known : known_) bytes += bytes_of(known);
+  for (const Known& known : known_) bytes += known.bytes();
   while (known_.size() > most_graphs || (bytes > most_bytes && known_.size() > 1)) {
-    bytes -= bytes_of(known_.back());
+    bytes -= known_.back().bytes();
     known_.pop_back();
   }
 }
@@ -78,7 +93,7 @@ void GraphRunner::replay(Gpu& gpu, const Digest& identity, const std::function<v
       seen_once_.push_front(identity);
       return work();
     }
-    remember(identity, record_graph(gpu, work));
+    record(gpu, identity, work, nullptr);
   }
   if (!known_.front().graph) return work();
   known_.front().graph->launch(gpu);
@@ -93,7 +108,7 @@ void GraphRunner::run(Gpu& gpu, const ResidentLoop& loop) {
   if (!recall(loop.identity)) {
     queue_iterations(loop, warm_up_iterations);
     const auto trip = [&] { queue_iterations(loop, iterations_per_trip(loop)); };
-    remember(loop.identity, record_graph(gpu, trip, loop.status));
+    record(gpu, loop.identity, trip, loop.status);
   }
   CapturedGraph* graph = known_.front().graph.get();
   do {

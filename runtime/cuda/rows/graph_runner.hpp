@@ -12,7 +12,7 @@ namespace lazysparse::detail::cuda {
 
 class GraphRunner {
  public:
-  static constexpr std::size_t most_graphs = 64;
+  static constexpr std::size_t most_graphs = 256;
   /// The latest graph stays even if it is larger.
   static constexpr std::int64_t most_bytes = std::int64_t{128} << 20;
 
@@ -24,6 +24,8 @@ class GraphRunner {
 
  private:
   struct Known {
+    [[nodiscard]] std::int64_t bytes() const { return graph ? graph->bytes() : 0; }
+
     Digest identity;
     /// Null for work that cannot be a graph, so that it is tried only once.
     std::unique_ptr<CapturedGraph> graph;
@@ -31,7 +33,10 @@ class GraphRunner {
 
   /// Moves it to the front.
   bool recall(const Digest& identity);
-  void remember(const Digest& identity, std::unique_ptr<CapturedGraph> graph);
+  /// Puts it at the front. `status` is as for CapturedGraph.
+  void record(Gpu& gpu, const Digest& identity, const std::function<void()>& work,
+              const std::int64_t* status);
+  void drop_excess();
 
   /// The most recently used comes first.
   std::list<Known> known_;

@@ -121,6 +121,21 @@ TEST_CASE("a loop's graph is launched again until others push it out" * needs_gp
   CHECK(loop.is_at(count));
 }
 
+TEST_CASE("an idle graph is rewritten for a loop over other arrays" * needs_gpu()) {
+  TestDevice device;
+  CountingLoop first(device, true, 100);
+  CountingLoop second(device, true, 3000);
+  int count = 0;
+  for (int other = 1; other <= int{GraphRunner::most_graphs}; ++other) {
+    first.run_to(count += 5, 8, other);
+  }
+  second.run_to(23, 8);
+  CHECK(second.is_at(23));
+  second.run_to(31, 8);
+  CHECK(second.is_at(31));
+  CHECK(first.is_at(count));
+}
+
 TEST_CASE("a loop that cannot be captured runs without a graph" * needs_gpu()) {
   TestDevice device;
   CountingLoop loop(device, true, 100);
