@@ -7,20 +7,28 @@
 namespace lazysparse::detail::cuda {
 
 /// For a kernel that was launched to overlap the end of the previous one. Nothing may touch memory
-/// before this. Letting the next kernel start any earlier spreads its blocks unevenly, and is
-/// slower.
+/// before this.
 __device__ __forceinline__ void follow_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
 }
 
-/// True if the step belongs to a loop that is over, whose status it then passes on.
-__device__ __forceinline__ bool skips_iteration(const RowTask& task) {
-  const long long status = task.guard == nullptr ? 0 : *task.guard;
-  if (status == 0) return false;
-  if (task.forward != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *task.forward = status;
-  return true;
+/// Hides the launch of the next kernel behind a reduction. Before the rows are done, that would
+/// spread its blocks unevenly.
+__device__ __forceinline__ void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+__device__ __forceinline__ bool is_loop_over(const RowTask& task) {
+  return task.guard != nullptr && *task.guard != 0;
+}
+
+/// What a step does in place of its work once its loop is over.
+__device__ __forceinline__ void pass_on_status(const RowTask& task) {
+  if (task.forward != nullptr && blockIdx.x == 0 && threadIdx.x == 0) *task.forward = *task.guard;
 }
 
 }  // namespace lazysparse::detail::cuda

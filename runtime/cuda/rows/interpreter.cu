@@ -178,7 +178,7 @@ __device__ bool finish_rows(const InterpretedStep& step, unsigned long long* mai
 __global__ void __launch_bounds__(interpreter_block_threads, 4)
     interpret(const RowTask task, const __grid_constant__ Operands operands,
               const __grid_constant__ InterpretedStep step) {
-  if (skips_iteration(task)) return;
+  if (is_loop_over(task)) return pass_on_status(task);
   clear_accumulators(step);
   RowCursor cursor(task);
   // One loop serves all phases, so that the code of the instructions is there only once.

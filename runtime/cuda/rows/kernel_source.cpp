@@ -108,15 +108,21 @@ class KernelText {
   [[nodiscard]] std::string whole(const StepShape& shape) const {
     std::string body = before_;
     if (shape.has_rows) {
+      // The status is needed only before the first effect, so its load overlaps those of the first
+      // rows. The barrier keeps the compiler from moving those behind the test.
       body += fmt::format(
           "#pragma unroll 1\n"
           "for (RowCursor cursor(task); cursor.warp_has_rows(); cursor.advance()) {{\n"
-          "{}{}if (cursor.has_row()) {{\n{}}}\n}}\n",
+          "{}{}__syncwarp();\n"
+          "if (is_over) break;\n"
+          "if (cursor.has_row()) {{\n{}}}\n}}\n",
           row_loads_, row_work_, row_effects_);
     }
+    body += "if (is_over) return pass_on_status(task);\n";
     if (shape.has_after) {
       // Without a reduction, an empty part still tells the last block that the others are done.
       body += fmt::format(
+          "admit_next_kernel();\n"
           "{}Parts<{}> parts{{{{{}}}, {{{}}}}};\n"
           "if (!parts.merge_over_grid(task.mailbox)) return;\n{}",
           after_loads_, std::max(shape.parts, 1), part_kinds_, part_values_, after_);
@@ -126,7 +132,7 @@ class KernelText {
         "extern \"C\" __global__ void __launch_bounds__({}, 2)\n"
         "{}(const RowTask task, const RowOperands<{}> operands) {{\n"
         "follow_previous_kernel();\n"
-        "if (skips_iteration(task)) return;\n{}}}\n",
+        "const bool is_over = is_loop_over(task);\n{}}}\n",
         generated_block_threads, generated_kernel_name, operands_, body);
   }
 
