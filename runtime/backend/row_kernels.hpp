@@ -52,6 +52,9 @@ class RowKernels {
  public:
   virtual ~RowKernels() = default;
 
+  /// Tells which steps are about to be prepared with `generated`, so that they compile side by
+  /// side.
+  virtual void compile_ahead(std::span<const std::span<const Instruction>> /*steps*/) {}
   /// With `generated`, the step is expected to run often enough to be worth compiling.
   virtual std::shared_ptr<RowKernel> prepare(const std::vector<Instruction>& instructions,
                                              bool generated) = 0;

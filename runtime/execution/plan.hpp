@@ -12,6 +12,14 @@ namespace lazysparse::detail {
 
 struct Plan {
   Plan(Program planned, RowKernels& rows) : program(std::move(planned)) {
+    std::vector<std::span<const Instruction>> generated;
+    for (const Region& region : program.regions) {
+      for (const Step& step : region.steps) {
+        const auto* fused = std::get_if<Fused>(&step.action);
+        if (fused != nullptr && fused->generated) generated.emplace_back(fused->instructions);
+      }
+    }
+    rows.compile_ahead(generated);
     for (const Region& region : program.regions) {
       auto& prepared = kernels.emplace_back();
       for (const Step& step : region.steps) {

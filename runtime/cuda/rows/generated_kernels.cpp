@@ -2,11 +2,16 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <atomic>
+#include <future>
 #include <lazysparse/errors.hpp>
 #include <mutex>
+#include <optional>
+#include <thread>
 #include <type_traits>
 #include <unordered_map>
+#include <vector>
 
 #include "runtime/cuda/rows/disk_cache.hpp"
 #include "runtime/cuda/rows/kernel_source.hpp"
@@ -21,6 +26,7 @@ std::atomic<std::size_t> loaded_bytes = 0;
 /// Null on failure. It is never unloaded, since the plans and graphs of any context may refer to
 /// it.
 const void* load(const std::string& cubin) {
+  if (cubin.empty()) return nullptr;
   cudaLibrary_t library = nullptr;
   cudaKernel_t kernel = nullptr;
   if (cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0) ==
@@ -38,22 +44,33 @@ const void* load(const std::string& cubin) {
   return nullptr;
 }
 
-GeneratedKernel make_kernel(std::span<const Instruction> instructions, int architecture) try {
+struct Binary {
+  /// Empty if it cannot be compiled.
+  std::string cubin;
+  bool compiled_now = false;
+};
+
+/// It calls nothing of the CUDA runtime, so any thread may do it.
+Binary binary_for(std::span<const Instruction> instructions, int architecture,
+                  bool trusts_disk) try {
   const std::string source = kernel_source(instructions);
   const Digest key = compilation_key(source, architecture);
   const DiskCache cache(DiskCache::default_folder());
-  if (const auto stored = cache.load(key)) {
-    if (const void* function = load(*stored)) return {.function = function};
-  }
-  const std::string cubin = compile_kernel(source, architecture);
-  cache.store(key, cubin);
-  return {.function = load(cubin), .compiled_now = true};
+  if (auto stored = trusts_disk ? cache.load(key) : std::nullopt) return {std::move(*stored)};
+  Binary compiled{compile_kernel(source, architecture), true};
+  cache.store(key, compiled.cubin);
+  return compiled;
 } catch (const DeviceError&) {
   return {};
 }
 
 struct Entry {
+  /// It has no binary yet.
+  [[nodiscard]] bool is_new() const { return !tried && !binary; }
+
   std::mutex mutex;
+  /// Until it is loaded.
+  std::optional<Binary> binary;
   bool tried = false;
   const void* function = nullptr;
 };
@@ -82,10 +99,44 @@ GeneratedKernel find_generated_kernel(std::span<const Instruction> instructions,
   if (entry == nullptr) return {};
   const std::lock_guard lock(entry->mutex);
   if (entry->tried) return {.function = entry->function};
-  const GeneratedKernel made = make_kernel(instructions, architecture);
-  entry->function = made.function;
+  Binary binary =
+      entry->binary ? std::move(*entry->binary) : binary_for(instructions, architecture, true);
+  entry->binary.reset();
+  entry->function = load(binary.cubin);
+  if (entry->function == nullptr && !binary.cubin.empty() && !binary.compiled_now) {
+    binary = binary_for(instructions, architecture, false);
+    entry->function = load(binary.cubin);
+  }
   entry->tried = true;
-  return made;
+  return {entry->function, binary.compiled_now};
+}
+
+void compile_side_by_side(std::span<const std::span<const Instruction>> steps, int architecture) {
+  if (loaded_bytes >= most_loaded_bytes) return;
+  std::vector<std::pair<Entry*, std::span<const Instruction>>> missing;
+  for (const std::span<const Instruction> step : steps) {
+    Entry* entry = entry_for(step, architecture, true);
+    const std::lock_guard lock(entry->mutex);
+    if (entry->is_new()) missing.emplace_back(entry, step);
+  }
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t k = next++; k < missing.size(); k = next++) {
+      const auto [entry, step] = missing[k];
+      const std::lock_guard lock(entry->mutex);
+      if (entry->is_new()) entry->binary = binary_for(step, architecture, true);
+    }
+  };
+  if (missing.size() < 2) return;
+  constexpr std::size_t most_threads = 12;  // each takes about 100 MB
+  const std::size_t threads =
+      std::min<std::size_t>({missing.size(), std::thread::hardware_concurrency(), most_threads});
+  std::vector<std::future<void>> workers;
+  // Where no thread can be started, `get` does the work.
+  while (workers.size() < threads) {
+    workers.push_back(std::async(std::launch::async | std::launch::deferred, work));
+  }
+  for (std::future<void>& worker : workers) worker.get();
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -19,4 +19,7 @@ struct GeneratedKernel {
 [[nodiscard]] GeneratedKernel find_generated_kernel(std::span<const Instruction> instructions,
                                                     int architecture, bool required = true);
 
+/// Compiles, on several threads, what find_generated_kernel would otherwise compile in turn.
+void compile_side_by_side(std::span<const std::span<const Instruction>> steps, int architecture);
+
 }  // namespace lazysparse::detail::cuda

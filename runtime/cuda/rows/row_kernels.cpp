@@ -25,6 +25,10 @@ class GpuRowKernels final : public RowKernels {
     if (scope && mailboxes_ != nullptr) cudaFree(mailboxes_);
   }
 
+  void compile_ahead(std::span<const std::span<const Instruction>> steps) override {
+    compile_side_by_side(steps, gpu_->architecture());
+  }
+
   std::shared_ptr<RowKernel> prepare(const std::vector<Instruction>& instructions,
                                      bool generated) override {
     if (mailboxes_ == nullptr) make_mailboxes();
