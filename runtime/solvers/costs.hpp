@@ -39,6 +39,10 @@ struct Cost {
 [[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target,
                                        Preconditioner preconditioner);
 
+/// The iterations with Jacobi that one with Chebyshev replaces, if row sums bound the spectrum
+/// well.
+inline constexpr double chebyshev_gain = 3.3;
+
 /// Rounding delays an iteration that would be exact after `size` steps, but rarely by more.
 [[nodiscard]] constexpr std::int64_t default_iterations(std::int64_t size) {
   return 10 * size + 1000;

@@ -34,10 +34,20 @@ bool may_set_up(const Shape& shape, const Summary& pattern, const Request& reque
          pattern.entries <= longest_rows_to_set_up * static_cast<double>(shape.rows);
 }
 
+/// Where launches and reductions take most of the time, fewer and longer iterations are quicker.
+/// The sums of long rows tend to overestimate the spectrum, which wastes the polynomial.
+bool starts_with_chebyshev(const Summary& pattern, const Target& target) {
+  constexpr double longest_mean_row = 10;
+  constexpr double clear_gain = 0.85;
+  return target.is_gpu() && pattern.entries <= longest_mean_row * as_double(pattern.rows) &&
+         iteration_seconds(pattern, target, Preconditioner::chebyshev) / chebyshev_gain <
+             clear_gain * iteration_seconds(pattern, target, Preconditioner::jacobi);
+}
+
 Rung rival_rung(Method method, Preconditioner preconditioner, Entry entry) {
   return {method,
           method == Method::cg ? When::may_be_definite : When::not_hermitian,
-          entry == Entry::if_slow ? "where jacobi's rate predicts it to be cheaper"
+          entry == Entry::if_slow ? "where the first rate predicts it to be cheaper"
                                   : "where it is cheaper on a pattern that comes again",
           false,
           preconditioner,
@@ -57,15 +67,16 @@ void add_iterations(std::vector<Rung>& ladder, const Shape& shape, const Facts& 
   };
 
   const Property stated = request.options.assume;
+  const bool chebyshev_first = may_choose && starts_with_chebyshev(facts.summary, target);
   first_try(Method::cg, When::may_be_definite,
             request.matrix_free        ? "for an operator that is Hermitian"
             : !facts.hermitian         ? "the system is large, for values that are Hermitian"
             : stated == Property::none ? "the system is large, and Hermitian by its form"
                                        : "the system is large, and taken to be Hermitian",
-            named);
+            chebyshev_first ? Preconditioner::chebyshev : named);
   rival(Preconditioner::amg, Entry::if_slow);
   rival(Preconditioner::ic, Entry::if_repeated);
-  rival(Preconditioner::chebyshev, Entry::if_repeated);
+  rival(chebyshev_first ? Preconditioner::jacobi : Preconditioner::chebyshev, Entry::if_repeated);
   if (stated != Property::positive_definite) {
     // MINRES needs a definite preconditioner, which for an indefinite matrix most are not.
     const bool is_definite = named == Preconditioner::none || named == Preconditioner::user;

@@ -122,17 +122,25 @@ std::optional<Experience::Pace> Race::known_pace(const Experience::Choice& choic
   return found == experience_.paces.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Experience::Pace> Race::pace_with_jacobi(Method method) const {
+  if (const auto measured = known_pace({method, Preconditioner::jacobi})) return measured;
+  auto pace = known_pace({method, Preconditioner::chebyshev});
+  if (pace) pace->iterations_a_digit *= chebyshev_gain;
+  return pace;
+}
+
 double Race::expected_iterations(const Rung& rung, double digits) const {
   if (const auto pace = known_pace(choice_of(rung))) return pace->iterations_a_digit * digits;
   if (rung.entry == Entry::at_once) return 0;
   if (rung.entry == Entry::if_repeated && !has_history_) return never;
-  const auto plain = known_pace({rung.method, Preconditioner::jacobi});
+  const auto plain = pace_with_jacobi(rung.method);
   const auto faster_by = [&](double factor) {
     return plain && plain->has_converged ? plain->iterations_a_digit * digits / factor : never;
   };
   switch (rung.preconditioner) {
+    case Preconditioner::jacobi: return faster_by(1);
     case Preconditioner::ic: return faster_by(2.8);
-    case Preconditioner::chebyshev: return faster_by(3.3);
+    case Preconditioner::chebyshev: return faster_by(chebyshev_gain);
     // It varies widely. On a pattern that comes again, a hope that fails costs one solve of many.
     case Preconditioner::ilu: return std::min(faster_by(4), (has_history_ ? 2 : 10) * digits);
     default: return 2.4 * digits;
@@ -163,8 +171,9 @@ double Race::seconds_for(const Rung& rung, double digits, bool looks_ahead) {
 
 Turn Race::turn_within(const Rung& rung, double seconds, double digits) {
   // Fewer would cost less than the planning of the next attempt.
-  const double fewest =
-      rung.entry == Entry::at_once && rung.preconditioner != Preconditioner::amg ? 200 : 50;
+  const bool has_long_steps = rung.preconditioner == Preconditioner::amg ||
+                              rung.preconditioner == Preconditioner::chebyshev;
+  const double fewest = rung.entry == Entry::at_once && !has_long_steps ? 200 : 50;
   const double affordable = std::clamp(seconds / columns_left_ / cost_of(rung).step, fewest, 1e9);
   const auto pace = known_pace(choice_of(rung));
   const double usual = pace && pace->has_converged ? 1.25 * pace->iterations_a_digit * digits : 0;

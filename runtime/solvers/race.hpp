@@ -53,6 +53,8 @@ class Race {
   [[nodiscard]] const Cost& cost_of(const Rung& rung);
   void analyse(const Rung& rung);
   [[nodiscard]] std::optional<Experience::Pace> known_pace(const Experience::Choice& choice) const;
+  /// Measured, or else inferred from that with Chebyshev.
+  [[nodiscard]] std::optional<Experience::Pace> pace_with_jacobi(Method method) const;
   [[nodiscard]] double expected_iterations(const Rung& rung, double digits) const;
   [[nodiscard]] double seconds_for(const Rung& rung, double digits, bool looks_ahead);
   [[nodiscard]] Turn turn_within(const Rung& rung, double seconds, double digits);

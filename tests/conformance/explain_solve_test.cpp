@@ -29,7 +29,9 @@ TEST_CASE_FIXTURE(ExplainedSolve, "every method shows its steps, with costs mark
       CHECK(whole["totals"]["peak_bytes"]["value"] > 30'000);
     }
   };
-  check(solve(A, b), "cg with jacobi", "loop");
+  CHECK(shown_method(explain(solve(A, b), {Device::cpu})) == "cg with jacobi");
+  CHECK(shown_method(explain(solve(A, b), {Device::cuda})) == "cg with chebyshev");
+  check(solve(A, b, {Method::cg}), "cg with jacobi", "loop");
   check(solve(A, b, {Method::cholesky}), "cholesky", "factor");
   check(solve(A, b, {Method::lu}), "lu", "substitute");
   check(solve(A, b, {Method::qr}), "qr", "factor");

@@ -145,10 +145,12 @@ TEST_CASE_FIXTURE(InFreshContext, "a solve that is cancelled stops, and keeps wh
   const auto A = to_sparse<double>(a);
   const auto B = to_dense<double>(whole_numbers<double>(a.rows, 3));
   int calls = 0;
-  const SolveOptions options{.progress = [&](const SolveProgress& progress) {
+  const auto stop_early = [&](const SolveProgress& progress) {
     ++calls;
     return progress.iterations < 30;
-  }};
+  };
+  // Multigrid would be done by then.
+  const SolveOptions options{.preconditioner = Preconditioner::jacobi, .progress = stop_early};
   const auto [X, report] = try_solve(A, B, options);
   CHECK(calls == 4);
   CHECK(!report.converged);

@@ -164,7 +164,8 @@ TEST_CASE_FIXTURE(InFreshContext,
   CHECK(solve_by_amg(scaled(turned, 2)).iterations <= 35);
 }
 
-TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow, and remembers") {
+TEST_CASE_FIXTURE(InFreshContext,
+                  "solve turns to multigrid when its first try is slow, and remembers") {
   constexpr Index side = 200;
   const auto solve_shifted = [](double shift) {
     const auto G = to_sparse<double>(gradient(side, shift));
@@ -173,12 +174,13 @@ TEST_CASE_FIXTURE(InFreshContext, "solve turns to multigrid when Jacobi is slow,
     CHECK(report.converged);
     return report;
   };
-  CHECK(preconditioners_of(solve_shifted(1)) == "jacobi");
+  const std::string first = Context::current().device() == Device::cuda ? "chebyshev" : "jacobi";
+  CHECK(preconditioners_of(solve_shifted(1)) == first);
   const SolveReport hard = solve_shifted(0.004);
-  CHECK(preconditioners_of(hard) == "jacobi amg");
+  CHECK(preconditioners_of(hard) == first + " amg");
   CHECK(mentions(hard.attempts.front().outcome, "too slowly"));
   CHECK(mentions(hard.attempts.back().reason, "cheaper"));
-  const std::string expected = is_deterministic_mode() ? "jacobi amg" : "amg";
+  const std::string expected = is_deterministic_mode() ? first + " amg" : "amg";
   CHECK(preconditioners_of(solve_shifted(0.005)) == expected);
 }
 
