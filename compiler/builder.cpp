@@ -10,6 +10,9 @@ Builder::Builder(const Graph& source) {
   graph_.inputs = source.inputs;
   graph_.decisions = source.decisions;
   graph_.is_explained = source.is_explained;
+  graph_.nodes.reserve(source.nodes.size());
+  graph_.facts.reserve(source.nodes.size());
+  known_.reserve(source.nodes.size());
 }
 
 NodeId Builder::add(const Operation& operation, std::vector<NodeId> inputs) {
@@ -44,8 +47,10 @@ Graph Builder::finish() {
   for (NodeId id = 0; id < graph_.size(); ++id) {
     if (!needed[id]) continue;
     for (NodeId& input : graph_.nodes[id].inputs) input = renamed[input];
-    std::swap(graph_.nodes[kept], graph_.nodes[id]);
-    std::swap(graph_.facts[kept], graph_.facts[id]);
+    if (kept != id) {
+      graph_.nodes[kept] = std::move(graph_.nodes[id]);
+      graph_.facts[kept] = std::move(graph_.facts[id]);
+    }
     renamed[id] = kept++;
   }
   graph_.nodes.resize(kept);

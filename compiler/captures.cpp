@@ -1,6 +1,6 @@
 #include "compiler/captures.hpp"
 
-#include <set>
+#include <algorithm>
 
 #include "compiler/reflection.hpp"
 
@@ -8,8 +8,11 @@ namespace lazysparse::detail {
 
 Ins captures_of(const Program& program, int body) {
   const Region& region = program.regions[body];
-  std::set<SlotId> read(region.results.begin(), region.results.end());
-  for (const Step& step : region.steps) read.insert(step.reads.begin(), step.reads.end());
+  std::vector<SlotId> read = region.results;
+  for (const Step& step : region.steps)
+    read.insert(read.end(), step.reads.begin(), step.reads.end());
+  std::ranges::sort(read);
+  read.erase(std::unique(read.begin(), read.end()), read.end());
   Ins captured;
   for (const SlotId id : read) {
     const Slot& slot = program.slots[id];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <boost/container/small_vector.hpp>
 #include <boost/hana/accessors.hpp>
 #include <boost/hana/first.hpp>
 #include <boost/hana/for_each.hpp>
@@ -111,7 +112,9 @@ Digest digest_of(const std::vector<Instruction>& instructions) {
 void record_effects(Step& step, const Program& program) {
   step.reads.clear();
   step.writes.clear();
-  std::vector<SlotId> sizes;
+  constexpr std::size_t usual_reads = 6;
+  step.reads.reserve(usual_reads);
+  boost::container::small_vector<SlotId, usual_reads> sizes;
   for_each_field(step.action, [&]<class Field>(const char*, const Field& field) {
     if constexpr (OneOf<Field, In>) {
       if (field.id != no_slot) step.reads.push_back(field.id);

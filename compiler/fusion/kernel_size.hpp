@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "compiler/program.hpp"
 
@@ -51,7 +51,7 @@ class KernelSize {
   }
 
   /// Slots in registers, and the complements of those read whole.
-  std::vector<SlotId> known_;
+  boost::container::small_vector<SlotId, 64> known_;
   int instructions_ = 0;
   int operands_ = 0;
   int reductions_ = 0;

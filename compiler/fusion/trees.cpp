@@ -20,7 +20,7 @@ struct Uses {
 };
 
 std::unordered_map<SlotId, Uses> count_uses(const Program& program, const Region& region) {
-  std::unordered_map<SlotId, Uses> uses;
+  std::unordered_map<SlotId, Uses> uses(2 * region.steps.size());
   for (int index = 0; index < static_cast<int>(region.steps.size()); ++index) {
     const Step& step = region.steps[index];
     if (writes_state(step, program)) {
