@@ -167,11 +167,11 @@ struct Spmm {
                            (std::int64_t, columns), (bool, vendor));
 };
 
-/// The same with `x` stored by rows. `y` is by columns.
+/// The same with `x` stored by rows. `y` is by columns. `piece_sums` is scratch for long rows.
 struct SpmmByRows {
   static constexpr std::string_view name = "spmm_by_rows";
-  BOOST_HANA_DEFINE_STRUCT(SpmmByRows, (Out, y), (In, pattern), (In, values), (In, x),
-                           (std::int64_t, columns));
+  BOOST_HANA_DEFINE_STRUCT(SpmmByRows, (Out, y), (Out, piece_sums), (In, pattern), (In, values),
+                           (In, x), (std::int64_t, columns));
 };
 
 struct Gemm {

@@ -57,8 +57,12 @@ SlotId lower_scatter(const Lowering& lowering, const GraphNode& node) {
 
 SlotId transposed(const Lowering& lowering, SlotId dense, const Shape& shape) {
   if (shape.rows == 1 || shape.cols == 1) return dense;
+  const auto origin = lowering.dense_origins.find({dense, shape.rows});
+  if (origin != lowering.dense_origins.end()) return origin->second;
   const Coordinates at = dense_coordinates(lowering.apply, shape.transposed());
-  return (at.col + at.row * shape.rows).pick(dense);
+  const SlotId turned = (at.col + at.row * shape.rows).pick(dense);
+  lowering.dense_origins.try_emplace({turned, shape.cols}, dense);
+  return turned;
 }
 
 SlotId lower_dense_structure(const Lowering& lowering, NodeId id) {

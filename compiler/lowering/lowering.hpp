@@ -2,6 +2,7 @@
 // what rearranges entries becomes index arithmetic, sorts and gathers.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 #include <vector>
 
@@ -47,6 +48,8 @@ struct Lowering {
   std::unordered_map<SlotId, std::vector<SlotId>> members;
   /// By the slot of their values.
   mutable std::unordered_map<SlotId, Transposition> transpositions;
+  /// What a dense matrix is the transpose of, by its slot and its number of rows.
+  mutable std::map<std::pair<SlotId, std::int64_t>, SlotId> dense_origins;
 };
 
 // sparse_parts.cpp

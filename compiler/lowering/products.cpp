@@ -39,32 +39,47 @@ Place sparse_times_sparse(const Lowering& lowering, const Place& left, const Pla
 bool is_worth_turning(const Target& target, const Summary& matrix, const Shape& dense) {
   constexpr std::int64_t fewest_columns = 32;
   constexpr double fewest_uses_of_an_item = 8;
+  const bool gains = matrix.longest_row > longest_balanced_row
+                         ? dense.cols >= fewest_columns_by_rows
+                         : dense.cols >= fewest_columns &&
+                               matrix.entries >= fewest_uses_of_an_item * as_double(matrix.cols);
   const double bytes = as_double(Lowering::items(dense).count) * as_double(size_of(dense.element));
-  return target.is_gpu() && target.repeated && !target.lean && dense.cols >= fewest_columns &&
-         matrix.entries >= fewest_uses_of_an_item * as_double(matrix.cols) &&
-         matrix.longest_row <= longest_balanced_row && 16 * bytes <= as_double(target.memory_bytes);
+  return gains && target.is_gpu() && target.repeated && !target.lean &&
+         (target.deterministic || !target.vendor_only) &&
+         16 * bytes <= as_double(target.memory_bytes);
 }
 
-/// `turned` holds the transpose of `dense`, if that is at hand.
+/// Two lines of sums for each piece that the entries are cut into, if some rows are long.
+Extent piece_sums_for(const Summary& matrix, const Shape& dense) {
+  if (matrix.longest_row <= longest_balanced_row) return {0};
+  constexpr double most_pieces = 1 << 14;
+  // The scratch is no larger than the operand and the result together.
+  const double pieces = std::min({matrix.entries / longest_balanced_row + 1, most_pieces,
+                                  (as_double(matrix.rows) + as_double(matrix.cols)) / 2});
+  return {saturating_product(2 * static_cast<std::int64_t>(pieces), dense.cols)};
+}
+
 SlotId sparse_times_dense(const Lowering& lowering, const Place& matrix, SlotId dense,
-                          const Shape& shape, SlotId turned) {
+                          const Shape& shape) {
   if (shape.cols == 1) return multiply_vector(lowering, matrix, dense);
   const Emitter& emit = lowering.apply;
   const In values{lowering.stored(matrix)};
-  const Extent items{saturating_product(emit.slot(matrix.pattern).summary.rows, shape.cols)};
+  const Summary summary = emit.slot(matrix.pattern).summary;
+  const Extent items{saturating_product(summary.rows, shape.cols)};
   const Target& target = lowering.target;
-  const bool is_balanced = emit.slot(matrix.pattern).summary.longest_row <= longest_balanced_row;
+  if (is_worth_turning(target, summary, shape)) {
+    const In x_rows{emit.stored(transposed(lowering, dense, shape), Lowering::items(shape))};
+    return emit.emit_one(SpmmByRows{emit.new_array(shape.element, items),
+                                    emit.new_array(shape.element, piece_sums_for(summary, shape)),
+                                    {matrix.pattern},
+                                    values,
+                                    x_rows,
+                                    shape.cols});
+  }
   // The one CSR algorithm that cuSPARSE documents as deterministic is not so in CUDA 13.0. Our
   // kernel is also up to three times faster, unless long rows unbalance it.
-  const bool vendor =
-      target.is_gpu() && !target.deterministic && (target.vendor_only || !is_balanced);
-  if (!vendor && is_worth_turning(target, emit.slot(matrix.pattern).summary, shape)) {
-    if (turned == no_slot)
-      turned = transposed(lowering, emit.stored(dense, Lowering::items(shape)), shape);
-    const In x_rows{emit.stored(turned, Lowering::items(shape))};
-    return emit.emit_one(SpmmByRows{
-        emit.new_array(shape.element, items), {matrix.pattern}, values, x_rows, shape.cols});
-  }
+  const bool vendor = target.is_gpu() && !target.deterministic &&
+                      (target.vendor_only || summary.longest_row > longest_balanced_row);
   const In x{emit.stored(dense, Lowering::items(shape))};
   return emit.emit_one(
       Spmm{emit.new_array(shape.element, items), {matrix.pattern}, values, x, shape.cols, vendor});
@@ -77,13 +92,8 @@ SlotId dense_times_sparse(const Lowering& lowering, const GraphNode& node) {
   const Place matrix = right.op == Op::transpose
                            ? lowering.places[right.inputs[0]]
                            : transposed(lowering, lowering.places[node.inputs[1]]);
-  const SlotId dense =
-      left.op == Op::transpose
-          ? lowering.places[left.inputs[0]].values
-          : transposed(lowering, lowering.places[node.inputs[0]].values, left.shape);
-  const SlotId turned = lowering.places[node.inputs[0]].values;
-  return transposed(lowering,
-                    sparse_times_dense(lowering, matrix, dense, left.shape.transposed(), turned),
+  const SlotId dense = transposed(lowering, lowering.places[node.inputs[0]].values, left.shape);
+  return transposed(lowering, sparse_times_dense(lowering, matrix, dense, left.shape.transposed()),
                     node.shape.transposed());
 }
 
@@ -145,10 +155,7 @@ Place lower_product(const Lowering& lowering, NodeId id) {
                                  : dense_times_sparse(lowering, node)};
   }
   if (b.pattern != no_slot) return sparse_times_sparse(lowering, a, b, lowering.summary(id));
-  const GraphNode& dense = lowering.graph[right];
-  const SlotId turned =
-      dense.op == Op::transpose ? lowering.places[dense.inputs[0]].values : no_slot;
-  return {sparse_times_dense(lowering, a, b.values, dense.shape, turned)};
+  return {sparse_times_dense(lowering, a, b.values, lowering.shape(right))};
 }
 
 Place lower_masked(const Lowering& lowering, NodeId id) {

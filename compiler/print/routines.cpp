@@ -118,7 +118,13 @@ class OnGpu {
             "the number of terms"};
   }
   Routine operator()(const SumTerms& /*step*/) const { return {"term summing kernel"}; }
-  Routine operator()(const SpmmByRows& /*step*/) const {
+  Routine operator()(const SpmmByRows& step) const {
+    if (program_.slots[step.piece_sums.id].extent.count > 0) {
+      return {.name = "panel kernels",
+              .launches = about(2),
+              .choice = kernel_choice("our kernels on a dense operand copied into rows",
+                                      "cusparseSpMM", "they share out long rows more evenly")};
+    }
     return {.name = "panel kernel",
             .choice = kernel_choice("our kernel on a dense operand copied into rows",
                                     "our row kernel", "each of its many columns is read often")};

@@ -93,8 +93,10 @@ class SparseKernels {
   /// Without `vendor` it can be recorded.
   virtual void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns,
                     bool vendor) = 0;
-  /// With x stored by rows, and y by columns. It can be recorded.
-  virtual void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) = 0;
+  /// With x stored by rows, and y by columns. It can be recorded. Long rows are summed in as many
+  /// pieces as the scratch `piece_sums` has pairs of lines of `columns` items.
+  virtual void spmm_by_rows(ArrayRef y, ArrayRef piece_sums, SparseRef matrix, ArrayRef x,
+                            std::int64_t columns) = 0;
   virtual void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) = 0;
 
   /// The other triangle is ignored, and every diagonal entry is stored. The analysis is used only

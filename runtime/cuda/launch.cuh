@@ -15,7 +15,11 @@ struct Grid {
   std::int64_t blocks = 1;
   int threads = 256;
   std::int64_t shared_bytes = 0;
+  /// The second dimension of the blocks.
+  std::int64_t layers = 1;
 };
+
+inline constexpr std::int64_t most_grid_layers = 0xffff;
 
 /// For a kernel that strides over `items`: a thread each, so that uneven items are evened out.
 inline Grid covering_grid(std::int64_t items, int threads = Grid{}.threads) {
@@ -37,7 +41,7 @@ inline int lanes_for(double items) {
 template <class... Parameters, class... Arguments>
 void launch(Gpu& gpu, void (*kernel)(Parameters...), Grid grid, Arguments... arguments) {
   cudaLaunchConfig_t config{};
-  config.gridDim = dim3(static_cast<unsigned>(grid.blocks));
+  config.gridDim = dim3(static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.layers));
   config.blockDim = dim3(grid.threads);
   config.dynamicSmemBytes = grid.shared_bytes;
   config.stream = gpu.stream();

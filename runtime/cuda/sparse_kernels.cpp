@@ -10,6 +10,7 @@
 #include "runtime/cuda/patterns/inspect.hpp"
 #include "runtime/cuda/values/dense_blocks.hpp"
 #include "runtime/cuda/values/dense_operands.hpp"
+#include "runtime/cuda/values/dense_panels.hpp"
 #include "runtime/cuda/values/listed_terms.hpp"
 #include "runtime/cuda/values/multiply_values.hpp"
 #include "runtime/cuda/vendor/gemm.hpp"
@@ -76,8 +77,9 @@ class GpuSparseKernels final : public SparseKernels {
       return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmm(cusparse_, y, matrix, x, columns);
   }
-  void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override {
-    multiply_rows_of_dense(*gpu_, y, matrix, x, columns);
+  void spmm_by_rows(ArrayRef y, ArrayRef piece_sums, SparseRef matrix, ArrayRef x,
+                    std::int64_t columns) override {
+    multiply_rows_of_dense(*gpu_, y, piece_sums, matrix, x, columns);
   }
   void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override {
     run_gemm(libraries_->cublas, result, left, right, shape);

@@ -125,8 +125,8 @@ class StepRunner {
                  step.columns, step.vendor);
   }
   void operator()(const SpmmByRows& step) {
-    sparse_.spmm_by_rows(frame_.output(step.y), matrix(step.pattern, step.values),
-                         frame_.array(step.x), step.columns);
+    sparse_.spmm_by_rows(frame_.output(step.y), frame_.output(step.piece_sums),
+                         matrix(step.pattern, step.values), frame_.array(step.x), step.columns);
   }
   void operator()(const Gemm& step) {
     sparse_.gemm(frame_.output(step.result), frame_.array(step.left), frame_.array(step.right),

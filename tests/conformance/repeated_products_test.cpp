@@ -14,6 +14,10 @@ bool plans_step(const Explanation& plan, std::string_view kind) {
 
 bool may_list_terms() { return !is_deterministic_mode() && !is_vendor_only_mode(); }
 
+bool has_own_gpu_kernels() {
+  return Context::current().device() == Device::cuda && !is_vendor_only_mode();
+}
+
 template <class T, class Formula>
 void check_with_new_values(const Formula& formula) {
   const InFreshContext context;
@@ -70,15 +74,24 @@ TEST_CASE_TEMPLATE("a GPU copies a dense operand of many columns into rows", T, 
   const Sparse<T> A = to_sparse<T>(a);
   const Dense<T> X = to_dense<T>(x);
   CHECK_THRICE(A * X, a * x);
-  const bool has_own_kernels =
-      Context::current().device() == Device::cuda && !is_vendor_only_mode();
-  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_kernels);
+  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_gpu_kernels());
 
   const Reference y = transpose(x);
   const Dense<T> Y = to_dense<T>(y);
   CHECK_THRICE(A * transpose(Y), a * x);
   CHECK_THRICE(Y * transpose(A), y * transpose(a));
   CHECK_THRICE(transpose(X) * transpose(A), y * transpose(a));
+}
+
+TEST_CASE_TEMPLATE("a GPU does so for a few columns if rows are long", T, ALL_TYPES) {
+  const InFreshContext context;
+  Generator random(34, is_complex<T>);
+  const Reference a = random.sparse(9, 640, 70);
+  const Reference x = random.dense(640, 5);
+  const Sparse<T> A = to_sparse<T>(a);
+  const Dense<T> X = to_dense<T>(x);
+  CHECK_THRICE(A * X, a * x);
+  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_gpu_kernels());
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "the plan of a repeated product shows before any run") {

@@ -141,8 +141,9 @@ class QueuedSparse final : public Queued<detail::SparseKernels> {
   void spmm(ArrayRef y, SparseRef a, ArrayRef x, std::int64_t columns, bool vendor) override {
     now_or_captured([=](SparseKernels& host) { host.spmm(y, a, x, columns, vendor); });
   }
-  void spmm_by_rows(ArrayRef y, SparseRef a, ArrayRef x, std::int64_t columns) override {
-    now_or_captured([=](SparseKernels& host) { host.spmm_by_rows(y, a, x, columns); });
+  void spmm_by_rows(ArrayRef y, ArrayRef sums, SparseRef a, ArrayRef x,
+                    std::int64_t columns) override {
+    now_or_captured([=](SparseKernels& host) { host.spmm_by_rows(y, sums, a, x, columns); });
   }
   void gemm(ArrayRef c, ArrayRef a, ArrayRef b, const detail::GemmShape& shape) override {
     now_or_captured([=](SparseKernels& host) { host.gemm(c, a, b, shape); });

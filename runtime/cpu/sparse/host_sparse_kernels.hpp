@@ -31,7 +31,8 @@ class HostSparseKernels final : public SparseKernels {
   OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override;
   void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override;
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns, bool vendor) override;
-  void spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) override;
+  void spmm_by_rows(ArrayRef y, ArrayRef piece_sums, SparseRef matrix, ArrayRef x,
+                    std::int64_t columns) override;
   void gemm(ArrayRef result, ArrayRef left, ArrayRef right, const GemmShape& shape) override;
 
   OpaquePtr analyse_triangle(SparseRef matrix, bool lower, std::int64_t columns) override;

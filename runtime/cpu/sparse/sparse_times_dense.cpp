@@ -114,8 +114,8 @@ void HostSparseKernels::spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int6
 }
 
 // Plans for a CPU take `spmm`, which turns one panel at a time, in the cache.
-void HostSparseKernels::spmm_by_rows(ArrayRef y, SparseRef matrix, ArrayRef x,
-                                     std::int64_t columns) {
+void HostSparseKernels::spmm_by_rows(ArrayRef y, ArrayRef /*piece_sums*/, SparseRef matrix,
+                                     ArrayRef x, std::int64_t columns) {
   const AnyCsr csr = any_csr(matrix.pattern);
   with_field(y.element, [&]<class T>(T) {
     for (std::int64_t item = 0; item < y.size; ++item) {

@@ -67,61 +67,6 @@ void launch_columns(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x, std::int
          lanes);
 }
 
-constexpr int panel_threads = 256;
-
-/// A block takes 32 rows and a panel of 32 * `Depth` columns. A warp sums a row at a time, with
-/// its lanes along the rows of x, and shared memory turns the sums into columns of y.
-template <class T, int Depth, class Indices>
-__global__ void __launch_bounds__(panel_threads)
-    multiply_panels(T* y, std::int64_t columns, PatternView<Indices> pattern,
-                    const T* __restrict__ values, const T* __restrict__ x) {
-  using Index = typename Indices::Index;
-  constexpr int width = Depth * warp_lanes;
-  constexpr int warps = panel_threads / warp_lanes;
-  __shared__ alignas(T) char memory[width * (warp_lanes + 1) * sizeof(T)];
-  const auto tile = reinterpret_cast<T(*)[warp_lanes + 1]>(memory);
-  const int lane = threadIdx.x % warp_lanes;
-  const int warp = threadIdx.x / warp_lanes;
-  const std::int64_t tiles_down = (pattern.rows + warp_lanes - 1) / warp_lanes;
-  const std::int64_t tiles = tiles_down * ((columns + width - 1) / width);
-  for (std::int64_t t = blockIdx.x; t < tiles; t += gridDim.x) {
-    const std::int64_t top = t % tiles_down * warp_lanes;
-    const std::int64_t left = t / tiles_down * width;
-    // Lanes past the last column repeat it.
-    const T* own[Depth];
-#pragma unroll
-    for (int j = 0; j < Depth; ++j) own[j] = x + min(left + j * warp_lanes + lane, columns - 1);
-    for (int i = warp; i < warp_lanes && top + i < pattern.rows; i += warps) {
-      T sums[Depth] = {};
-      const Index end = pattern.offsets[top + i + 1];
-#pragma unroll 4
-      for (Index k = pattern.offsets[top + i]; k < end; ++k) {
-        const std::int64_t start = pattern.columns[k] * columns;
-#pragma unroll
-        for (int j = 0; j < Depth; ++j) sums[j] = sums[j] + values[k] * own[j][start];
-      }
-#pragma unroll
-      for (int j = 0; j < Depth; ++j) tile[j * warp_lanes + lane][i] = sums[j];
-    }
-    __syncthreads();
-    for (int j = warp; j < width && left + j < columns; j += warps) {
-      if (top + lane < pattern.rows) y[(left + j) * pattern.rows + top + lane] = tile[j][lane];
-    }
-    __syncthreads();
-  }
-}
-
-template <class T, class Indices>
-void launch_panels(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) {
-  constexpr int depth = sizeof(T) <= sizeof(double) ? 2 : 1;
-  const std::int64_t tiles =
-      divide_up(matrix.pattern.rows, warp_lanes) * divide_up(columns, depth * warp_lanes);
-  launch(gpu, multiply_panels<T, depth, Indices>,
-         covering_grid(tiles * panel_threads, panel_threads), static_cast<T*>(y.data), columns,
-         PatternView<Indices>::of(matrix.pattern), static_cast<const T*>(matrix.values.data),
-         static_cast<const T*>(x.data));
-}
-
 /// Through shared memory, so that both the reads and the writes are contiguous.
 template <class T>
 __global__ void transpose_tiles(T* to, const T* from, std::int64_t rows, std::int64_t cols) {
@@ -165,15 +110,6 @@ void repeatable_spmm(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x) {
     if (columns == 1) return launch_columns<T, 1>(gpu, y, matrix, x, columns);
     if (columns < 32 || sizeof(T) > 8) return launch_columns<T, 8>(gpu, y, matrix, x, columns);
     launch_columns<T, sizeof(T) <= 8 ? 16 : 8>(gpu, y, matrix, x, columns);
-  });
-}
-
-void multiply_rows_of_dense(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x,
-                            std::int64_t columns) {
-  if (y.size == 0) return;
-  with_field(y.element, [&]<class T>(T) {
-    if (matrix.pattern.is_wide()) return launch_panels<T, AnyIndices>(gpu, y, matrix, x, columns);
-    launch_panels<T, NarrowIndices>(gpu, y, matrix, x, columns);
   });
 }
 

@@ -12,10 +12,6 @@ void sample_dense_product(Gpu& gpu, SparseRef product, ArrayRef left, ArrayRef r
 
 void repeatable_spmm(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x);
 
-/// With x stored by rows, and y by columns.
-void multiply_rows_of_dense(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x,
-                            std::int64_t columns);
-
 /// `from` is column-major, with at least one row.
 void transpose_dense(Gpu& gpu, ArrayRef to, ArrayRef from, std::int64_t rows);
 

@@ -6,13 +6,14 @@
 
 namespace lazysparse::detail::cuda {
 
-/// Called by a whole warp. Each lane gets the sum of its team, formed in a fixed order.
+/// Called by a whole warp. Each lane gets the sum of its team, formed in a fixed order. With a
+/// `stride`, only lanes that far apart are added.
 template <class T>
-__device__ T sum_of_lanes(T value, int lanes) {
+__device__ T sum_of_lanes(T value, int lanes, int stride = 1) {
   if constexpr (math::is_complex<T>) {
-    return {sum_of_lanes(value.re, lanes), sum_of_lanes(value.im, lanes)};
+    return {sum_of_lanes(value.re, lanes, stride), sum_of_lanes(value.im, lanes, stride)};
   } else {
-    for (int distance = lanes / 2; distance > 0; distance /= 2) {
+    for (int distance = lanes / 2; distance >= stride; distance /= 2) {
       value += __shfl_xor_sync(whole_warp, value, distance);
     }
     return value;

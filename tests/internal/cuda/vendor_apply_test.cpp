@@ -19,6 +19,7 @@ void check_matrices(Work work) {
                                                      {random_rows(1, 301, 99, 99, 1), 301},
                                                      {random_rows(5001, 7, 0, 1, 2), 7},
                                                      {random_rows(1003, 517, 0, 40, 3), 517},
+                                                     {random_rows(70, 900, 0, 700, 4), 900},
                                                      {arrow_rows(9001), 9001}};
   for (const auto& matrix : matrices) {
     CAPTURE(matrix.first.size());
@@ -71,13 +72,18 @@ TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
 }
 
 TEST_CASE("vendor: spmm on a dense operand that is stored by rows" * needs_gpu()) {
-  for (const Index columns : {0, 1, 32, 70}) {
+  for (const Index columns : {0, 1, 13, 32, 70}) {
     CAPTURE(columns);
     check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
-      const ArrayRef y = bench.output(pattern.rows * columns, element);
-      bench->spmm_by_rows(y, bench.matrix(pattern, element, 1),
-                          bench.array(whole_numbers(pattern.cols * columns, 2), element), columns);
-      return bench.read(y);
+      const SparseRef matrix = bench.matrix(pattern, element, 1);
+      const ArrayRef x = bench.array(whole_numbers(pattern.cols * columns, 2), element);
+      Numbers all;
+      for (const Index pieces : {0, 7, 1000}) {
+        const ArrayRef y = bench.output(pattern.rows * columns, element);
+        bench->spmm_by_rows(y, bench.output(2 * pieces * columns, element), matrix, x, columns);
+        std::ranges::copy(bench.read(y), std::back_inserter(all));
+      }
+      return all;
     });
   }
 }
