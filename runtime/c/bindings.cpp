@@ -69,12 +69,15 @@ const Array& Bindings::array(std::string_view name) const {
                                is_number ? "a number" : "kept by the context"));
 }
 
-void Bindings::drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix) {
+void Bindings::drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix,
+                                bool by_columns) {
+  const View::Layout order = by_columns ? View::Layout::transposed : View::Layout::direct;
   std::erase_if(meanings_, [&](const auto& entry) {
     const auto* bound = std::get_if<Array>(&entry.second);
     if (bound == nullptr || !overlap(bound->view->window->reach(), values)) return false;
     const untyped::Term old = untyped::reading(*bound->view);
-    return old.rank() == Rank::sparse && pattern_of(old) != pattern_of(matrix);
+    return old.rank() == Rank::sparse &&
+           (bound->view->layout != order || pattern_of(old) != pattern_of(matrix));
   });
 }
 

@@ -24,8 +24,9 @@ class Bindings {
   /// Throws InputError unless the name is that of an array.
   [[nodiscard]] const Array& array(std::string_view name) const;
   /// Unbinds the matrices whose values are to be replaced by those of `matrix`, with another
-  /// pattern.
-  void drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix);
+  /// pattern or in another order.
+  void drop_overwritten(std::span<const std::byte> values, const untyped::Term& matrix,
+                        bool by_columns);
   /// The formula under the present meanings. Its plan is found by its form, so it is made once.
   [[nodiscard]] untyped::Term build(const text::Formula& formula) const;
 

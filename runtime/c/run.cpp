@@ -108,8 +108,8 @@ lazysparse_status lazysparse_run_sparse(lazysparse_formula* formula, lazysparse_
     check_target(written, untyped::zeros(Rank::sparse, element_for(type), rows, cols),
                  "the target");
 
-    const Term result =
-        untyped::with_result(has(flags, LAZYSPARSE_CSC) ? untyped::transpose(written) : written);
+    const bool by_columns = has(flags, LAZYSPARSE_CSC);
+    const Term result = untyped::with_result(by_columns ? untyped::transpose(written) : written);
     std::vector<std::int64_t> result_offsets;
     std::vector<std::int64_t> result_indices;
     untyped::read_pattern(result, result_offsets, result_indices);
@@ -122,8 +122,8 @@ lazysparse_status lazysparse_run_sparse(lazysparse_formula* formula, lazysparse_
       check_narrow_indices(std::max(entries + 1, result.cols()));
     const std::span target(static_cast<const std::byte*>(values),
                            static_cast<std::size_t>(entries * size_of(result.element())));
-    state.bindings.drop_overwritten(
-        target, has(flags, LAZYSPARSE_CSC) ? untyped::transpose(result) : result);
+    state.bindings.drop_overwritten(target, by_columns ? untyped::transpose(result) : result,
+                                    by_columns);
     if (entries > 0) untyped::read_values(result, values);
     report_written(target);
     write_indices(result_offsets, offsets, flags);

@@ -113,6 +113,36 @@ static void result_over_a_bound_matrix(Fixture* f) {
   lazysparse_destroy_formula(formula);
 }
 
+/* A full matrix keeps its pattern, but its values may be written in another order. */
+static void result_in_another_order(Fixture* f) {
+  const struct {
+    int32_t first_index;
+    lazysparse_flags bound, written;
+    int stays_bound;
+  } cases[] = {{0, 0, 0, 1},
+               {0, LAZYSPARSE_CSC, LAZYSPARSE_CSC, 1},
+               {1, 0, 0, 0},
+               {0, 0, LAZYSPARSE_CSC, 0},
+               {0, LAZYSPARSE_CSC, 0, 0}};
+  for (size_t k = 0; k < sizeof cases / sizeof *cases; ++k) {
+    lazysparse_formula* formula;
+    const int32_t first = cases[k].first_index;
+    int32_t offsets[] = {0, 2, 4}, indices[] = {first, 1 - first, first, 1 - first};
+    double values[] = {1, 2, 3, 4};
+    CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 4, offsets, indices,
+                                    values, cases[k].bound));
+    CHECK_OK(lazysparse_compile(f->context, "2 * M", &formula));
+    CHECK_OK(lazysparse_run_sparse(formula, LAZYSPARSE_DOUBLE, 2, 2, 4, offsets, indices, values,
+                                   cases[k].written));
+    if (cases[k].stays_bound) {
+      CHECK(scalar_of(f->context, "trace(M)") == 10);
+    } else {
+      CHECK_FAILS(INPUT_ERROR, "M", run_text(f->context, "M * u", "x"));
+    }
+    lazysparse_destroy_formula(formula);
+  }
+}
+
 static void sparse_result(Fixture* f) {
   lazysparse_formula* formula;
   int64_t rows, cols, entries;
@@ -161,5 +191,6 @@ void test_arrays(void) {
   run_case(scalars);
   run_case(sparse_result);
   run_case(result_over_a_bound_matrix);
+  run_case(result_in_another_order);
   run_case(empty_arrays);
 }
