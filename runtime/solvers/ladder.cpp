@@ -77,6 +77,7 @@ void add_iterations(std::vector<Rung>& ladder, const Shape& shape, const Facts& 
   rival(Preconditioner::amg, Entry::if_slow);
   rival(Preconditioner::ic, Entry::if_repeated);
   rival(chebyshev_first ? Preconditioner::jacobi : Preconditioner::chebyshev, Entry::if_repeated);
+  if (chebyshev_first) ladder.back().reason = "first if the diagonal is weak, or later if cheaper";
   if (stated != Property::positive_definite) {
     // MINRES needs a definite preconditioner, which for an indefinite matrix most are not.
     const bool is_definite = named == Preconditioner::none || named == Preconditioner::user;
@@ -127,6 +128,18 @@ std::vector<Rung> ladder_for_choice(const Request& request) {
 }
 
 }  // namespace
+
+std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share) {
+  constexpr double good_share = 0.4;
+  const auto jacobi = std::ranges::find_if(ladder, [](const Rung& rung) {
+    return rung.entry == Entry::if_repeated && rung.preconditioner == Preconditioner::jacobi;
+  });
+  if (jacobi == ladder.end() || share >= good_share) return ladder;
+  std::ranges::find(ladder, Preconditioner::chebyshev, &Rung::preconditioner)->preconditioner =
+      Preconditioner::jacobi;
+  *jacobi = rival_rung(Method::cg, Preconditioner::chebyshev, Entry::if_repeated);
+  return ladder;
+}
 
 std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts, const Request& request,
                              const Target& target) {

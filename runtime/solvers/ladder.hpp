@@ -39,6 +39,10 @@ struct Rung {
 [[nodiscard]] std::vector<Rung> ladder_for(const Shape& shape, const Facts& facts,
                                            const Request& request, const Target& target);
 
+/// The one change that values make. Chebyshev divides by the sums of the rows, and so unlike Jacobi
+/// suffers from scaling. It stays first only if each diagonal entry has a good share of its sum.
+[[nodiscard]] std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share);
+
 /// Leaving aside the rare matrix that is triangular by its values alone.
 [[nodiscard]] inline const Rung& first_likely(const std::vector<Rung>& ladder) {
   return *std::ranges::find_if(ladder, [](const Rung& rung) {

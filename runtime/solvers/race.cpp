@@ -76,7 +76,8 @@ void Race::learn(const Turn& turn, const Outcome& outcome, double digits, double
         std::clamp(iterations / std::max(gained, 1e-3), least, 10 * least)};
     // Then the values are harder than those from which Jacobi's pace is known.
     const auto plain = experience_.paces.find({choice.first, Preconditioner::jacobi});
-    if (turn.rung->entry == Entry::if_repeated && plain != experience_.paces.end()) {
+    if (turn.rung->entry == Entry::if_repeated && plain != experience_.paces.end() &&
+        plain->first != choice) {
       plain->second = {std::max(plain->second.iterations_a_digit,
                                 2 * experience_.paces[choice].iterations_a_digit)};
     }

@@ -94,7 +94,8 @@ bool needs_direct_method(const Request& request) {
 
 std::string missing_adjoint(std::string_view what) {
   return fmt::format(
-      "the {} needs its adjoint. Make it with linear_operator(rows, cols, apply, apply_adjoint).",
+      "the {} needs its adjoint. Make it with linear_operator(rows, cols, apply, apply_adjoint), "
+      "or give kernel_operator its second function.",
       what);
 }
 

@@ -24,6 +24,16 @@ TEST_CASE_TEMPLATE("each column of a block is checked by itself", T, ALL_TYPES) 
               eval(solve(to_sparse<T>(a), with_col(B, 5, col(B, 0) * not_a_number))));
 }
 
+TEST_CASE_FIXTURE(InFreshContext, "scaling the unknowns does not slow the first try down") {
+  const auto L = to_sparse<double>(dirichlet_poisson(large_side));
+  const auto D = diag(exp(12 * random_uniform<double>(L.rows(), 5)));
+  const Sparse<double> A = D * (L + identity<double>(L.rows())) * D;
+  const SolveReport report = try_solve(A, A * random_uniform<double>(L.rows(), 6)).report;
+  CHECK(report.converged);
+  CHECK(preconditioners_of(report) == "jacobi");
+  CHECK(report.iterations < 100);
+}
+
 TEST_CASE_FIXTURE(InFreshContext, "many right-hand sides make factors worth their cost") {
   const Triplets a = dirichlet_poisson(large_side);
   const auto A = to_sparse<double>(a);
