@@ -5,6 +5,8 @@
 #include <lazysparse/errors.hpp>
 #include <string_view>
 #include <type_traits>
+#include <unordered_map>
+#include <vector>
 
 #include "runtime/cuda/process_exit.hpp"
 #include "runtime/cuda/rows/loop_condition.hpp"
@@ -88,35 +90,65 @@ cudaGraphExec_t instantiate(const OwnedGraph& graph) {
                                                                                    : nullptr;
 }
 
-/// Zero on failure.
-std::size_t node_count(const OwnedGraph& graph) {
-  std::size_t nodes = 0;
-  return graph && cudaGraphGetNodes(graph.get(), nullptr, &nodes) == cudaSuccess ? nodes : 0;
+/// None on failure.
+std::vector<cudaGraphNode_t> nodes_of(cudaGraph_t graph) {
+  std::size_t count = 0;
+  if (graph == nullptr || cudaGraphGetNodes(graph, nullptr, &count) != cudaSuccess) return {};
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0 && cudaGraphGetNodes(graph, nodes.data(), &count) != cudaSuccess) return {};
+  return nodes;
 }
 
-/// For compute-sanitizer, which faults on any WHILE node while other processes share the GPU.
+/// Nothing on failure. It includes the kinds of the edges: only a generated kernel may overlap its
+/// predecessor, and the manual does not say that an update compares or changes that.
+std::optional<Digest> form_of(cudaGraph_t graph, const std::vector<cudaGraphNode_t>& nodes) {
+  std::size_t count = 0;
+  if (nodes.empty() || cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &count) != cudaSuccess) {
+    return std::nullopt;
+  }
+  std::vector<cudaGraphNode_t> from(count);
+  std::vector<cudaGraphNode_t> to(count);
+  std::vector<cudaGraphEdgeData> kinds(count);
+  if (count > 0 &&
+      cudaGraphGetEdges(graph, from.data(), to.data(), kinds.data(), &count) != cudaSuccess) {
+    return std::nullopt;
+  }
+  std::unordered_map<cudaGraphNode_t, std::size_t> numbers;
+  for (cudaGraphNode_t node : nodes) numbers.emplace(node, numbers.size());
+  Digest form;
+  form.add(nodes.size());
+  for (std::size_t k = 0; k < count; ++k) {
+    form.add(numbers[from[k]]);
+    form.add(numbers[to[k]]);
+    form.add(kinds[k].type);
+  }
+  return form;
+}
+
+}  // namespace
+
 bool host_drives_loops() {
   const char* value = ::secure_getenv("LAZYSPARSE_HOST_LOOPS");
   return value != nullptr && std::string_view(value) == "1";
 }
 
-}  // namespace
-
 std::unique_ptr<CapturedGraph> CapturedGraph::capture(cudaStream_t stream,
                                                       const std::function<void()>& work,
                                                       const std::int64_t* status, Spares spares) {
   const OwnedGraph trip = capture_work(stream, work);
-  const std::size_t nodes = node_count(trip);
+  const std::vector<cudaGraphNode_t> nodes = nodes_of(trip.get());
+  const std::optional<Digest> form = form_of(trip.get(), nodes);
   const auto executable_for = [&](const OwnedGraph& graph, bool is_loop) {
     for (std::unique_ptr<CapturedGraph>* spare : spares) {
       CapturedGraph& old = **spare;
-      if (!graph || old.nodes_ != nodes || old.runs_to_the_end_ != is_loop) continue;
+      if (!graph || !form || old.form_ != form || old.runs_to_the_end_ != is_loop) continue;
       cudaGraphExecUpdateResultInfo outcome{};
       old.is_spoilt_ = cudaGraphExecUpdate(old.executable_, graph.get(), &outcome) != cudaSuccess;
       if (!old.is_spoilt_) return std::move(*spare);
     }
     auto made = std::make_unique<CapturedGraph>();
-    made->nodes_ = nodes;
+    made->nodes_ = nodes.size();
+    made->form_ = form;
     made->runs_to_the_end_ = is_loop;
     made->executable_ = instantiate(graph);
     const bool usable =

@@ -3,11 +3,16 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
+#include "compiler/digest.hpp"
 #include "runtime/cuda/gpu.hpp"
 
 namespace lazysparse::detail::cuda {
+
+/// For compute-sanitizer, which faults on any WHILE node while other processes share the GPU.
+[[nodiscard]] bool host_drives_loops();
 
 class CapturedGraph {
  public:
@@ -41,6 +46,7 @@ class CapturedGraph {
   bool runs_to_the_end_ = false;
   bool is_spoilt_ = false;
   std::size_t nodes_ = 0;
+  std::optional<Digest> form_;
 };
 
 }  // namespace lazysparse::detail::cuda

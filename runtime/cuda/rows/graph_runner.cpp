@@ -101,6 +101,8 @@ void GraphRunner::replay(Gpu& gpu, const Digest& identity, const std::function<v
 }
 
 void GraphRunner::run(Gpu& gpu, const ResidentLoop& loop) {
+  // A skipped step loads operands and discards them. Initcheck objects if they were never written.
+  if (!loop.is_direct && host_drives_loops() && is_over(gpu, loop)) return;
   if (loop.is_direct || loop.most_iterations <= most_iterations_without_graph) {
     queue_iterations(loop, loop.most_iterations);
     return;

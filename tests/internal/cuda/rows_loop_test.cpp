@@ -134,6 +134,11 @@ TEST_CASE("an idle graph is rewritten for a loop over other arrays" * needs_gpu(
   second.run_to(31, 8);
   CHECK(second.is_at(31));
   CHECK(first.is_at(count));
+
+  // As many nodes, but joined by edges of another kind.
+  CountingLoop interpreted(device, false, 400'003);
+  interpreted.run_to(29, 8);
+  CHECK(interpreted.is_at(29));
 }
 
 TEST_CASE("a loop that cannot be captured runs without a graph" * needs_gpu()) {
