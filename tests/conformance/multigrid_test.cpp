@@ -166,8 +166,9 @@ TEST_CASE_FIXTURE(InFreshContext,
 
 TEST_CASE_FIXTURE(InFreshContext,
                   "solve turns to multigrid when its first try is slow, and remembers") {
-  constexpr Index side = 200;
-  const auto solve_shifted = [](double shift) {
+  // Without history, multigrid must also repay its planning.
+  const Index side = is_deterministic_mode() ? 320 : 200;
+  const auto solve_shifted = [&](double shift) {
     const auto G = to_sparse<double>(gradient(side, shift));
     const SolveReport report =
         try_solve(transpose(G) * G, to_vector<double>(whole_numbers<double>(G.cols()))).report;

@@ -1,4 +1,5 @@
 // Properties that are detected for the present values, or stated, steer a solve and no more.
+#include "tests/conformance/counts.hpp"
 #include "tests/conformance/systems.hpp"
 
 namespace lazysparse::test {
@@ -24,6 +25,7 @@ Triplets zeroed_unless(Triplets a, const std::function<bool(Index, Index)>& keep
 }
 
 TEST_CASE_TEMPLATE("the method follows the present values of one pattern", T, float, Complex) {
+  const InFreshContext context;
   const Triplets full = dirichlet_poisson(large_side);
   Sparse<T> A = to_sparse<T>(full);
   const auto methods_with = [&](const Triplets& a) {
@@ -47,7 +49,7 @@ TEST_CASE("a dense triangle is solved by substitution") {
   CHECK(methods_of(report) == "triangular");
 }
 
-TEST_CASE("a stated property steers the method") {
+TEST_CASE_FIXTURE(InFreshContext, "a stated property steers the method") {
   Triplets nearly = dirichlet_poisson(large_side);
   add_entry(nearly, 5, 6, 1e-7);
   const Sparse<double> A = to_sparse<double>(nearly);

@@ -137,7 +137,7 @@ TEST_CASE("an idle graph is rewritten for a loop over other arrays" * needs_gpu(
 
   // As many nodes, but joined by edges of another kind.
   CountingLoop interpreted(device, false, 400'003);
-  interpreted.run_to(29, 8);
+  interpreted.run_to(29, 8, -1);
   CHECK(interpreted.is_at(29));
 }
 
