@@ -17,9 +17,10 @@ std::string shown_method(const Explanation& plan) {
 }
 
 TEST_CASE_FIXTURE(ExplainedSolve, "every method shows its steps, with costs marked as estimates") {
-  const auto check = [](const auto& expression, std::string_view method, std::string_view kind) {
+  const auto check = [](const auto& expression, std::string_view method, std::string_view kind,
+                        const std::vector<Device>& targets = {Device::cpu, Device::cuda}) {
     CAPTURE(method);
-    for (const Device target : {Device::cpu, Device::cuda}) {
+    for (const Device target : targets) {
       const Explanation plan = explain(expression, {target});
       const Json whole = json_of(plan);
       CHECK(shown_method(plan) == method);
@@ -29,8 +30,8 @@ TEST_CASE_FIXTURE(ExplainedSolve, "every method shows its steps, with costs mark
       CHECK(whole["totals"]["peak_bytes"]["value"] > 30'000);
     }
   };
-  CHECK(shown_method(explain(solve(A, b), {Device::cpu})) == "cg with jacobi");
-  CHECK(shown_method(explain(solve(A, b), {Device::cuda})) == "cg with chebyshev");
+  check(solve(A, b), "cg with jacobi", "loop", {Device::cpu});
+  check(solve(A, b), "cg with chebyshev", "loop", {Device::cuda});
   check(solve(A, b, {Method::cg}), "cg with jacobi", "loop");
   check(solve(A, b, {Method::cholesky}), "cholesky", "factor");
   check(solve(A, b, {Method::lu}), "lu", "substitute");

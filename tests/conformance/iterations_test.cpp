@@ -149,15 +149,15 @@ TEST_CASE_FIXTURE(InFreshContext, "a solve that is cancelled stops, and keeps wh
     ++calls;
     return progress.iterations < 30;
   };
-  // Multigrid would be done by then.
-  const SolveOptions options{.preconditioner = Preconditioner::jacobi, .progress = stop_early};
-  const auto [X, report] = try_solve(A, B, options);
+  const auto [X, report] = try_solve(A, B, {.progress = stop_early});
   CHECK(calls == 4);
   CHECK(!report.converged);
   CHECK(methods_of(report) == "cg");
   CHECK(report.iterations == 32);
   CHECK(norm(col(B, 0) - A * col(X, 0)).value() < 0.5 * norm(col(B, 0)).value());
-  CHECK_ERROR(SolveError, "cancelled", eval(solve(A, col(B, 0), options)));
+  // The pattern has come again, so the choice may be a method that is done by then.
+  const SolveOptions slow{.preconditioner = Preconditioner::jacobi, .progress = stop_early};
+  CHECK_ERROR(SolveError, "cancelled", eval(solve(A, col(B, 0), slow)));
 
   const SolveOptions refusing{.method = Method::lu,
                               .progress = [](const SolveProgress&) { return false; }};

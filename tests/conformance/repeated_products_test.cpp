@@ -14,8 +14,16 @@ bool plans_step(const Explanation& plan, std::string_view kind) {
 
 bool may_list_terms() { return !is_deterministic_mode() && !is_vendor_only_mode(); }
 
-bool has_own_gpu_kernels() {
-  return Context::current().device() == Device::cuda && !is_vendor_only_mode();
+/// Gives the operands, for further products.
+template <class T>
+std::pair<Sparse<T>, Dense<T>> check_product_by_rows(const Reference& a, const Reference& x) {
+  const Sparse<T> A = to_sparse<T>(a);
+  const Dense<T> X = to_dense<T>(x);
+  CHECK_THRICE(A * X, a * x);
+  const bool has_own_kernels =
+      Context::current().device() == Device::cuda && !is_vendor_only_mode();
+  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_kernels);
+  return {A, X};
 }
 
 template <class T, class Formula>
@@ -71,10 +79,9 @@ TEST_CASE_TEMPLATE("a GPU copies a dense operand of many columns into rows", T, 
   Generator random(33, is_complex<T>);
   const Reference a = random.sparse(45, 37, 40);
   const Reference x = random.dense(37, 67);
-  const Sparse<T> A = to_sparse<T>(a);
-  const Dense<T> X = to_dense<T>(x);
-  CHECK_THRICE(A * X, a * x);
-  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_gpu_kernels());
+  Sparse<T> A;
+  Dense<T> X;
+  std::tie(A, X) = check_product_by_rows<T>(a, x);
 
   const Reference y = transpose(x);
   const Dense<T> Y = to_dense<T>(y);
@@ -88,10 +95,7 @@ TEST_CASE_TEMPLATE("a GPU does so for a few columns if rows are long", T, ALL_TY
   Generator random(34, is_complex<T>);
   const Reference a = random.sparse(9, 640, 70);
   const Reference x = random.dense(640, 5);
-  const Sparse<T> A = to_sparse<T>(a);
-  const Dense<T> X = to_dense<T>(x);
-  CHECK_THRICE(A * X, a * x);
-  CHECK(plans_step(explain(A * X), "spmm_by_rows") == has_own_gpu_kernels());
+  check_product_by_rows<T>(a, x);
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "the plan of a repeated product shows before any run") {

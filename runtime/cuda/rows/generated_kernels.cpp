@@ -128,7 +128,7 @@ void compile_side_by_side(std::span<const std::span<const Instruction>> steps, i
     }
   };
   if (missing.size() < 2) return;
-  constexpr std::size_t most_threads = 12;  // each takes about 100 MB
+  constexpr std::size_t most_threads = 12;
   const std::size_t threads =
       std::min<std::size_t>({missing.size(), std::thread::hardware_concurrency(), most_threads});
   std::vector<std::future<void>> workers;
