@@ -34,6 +34,8 @@ std::vector<T> read_entries(const untyped::Term& term, std::int64_t count) {
   }
 }
 
+namespace bases {
+
 template <Rank R, class T>
 class MatrixHandle : public Handle<R, T> {
  public:
@@ -44,12 +46,13 @@ class MatrixHandle : public Handle<R, T> {
   [[nodiscard]] std::int64_t cols() const { return term_of(*this).cols(); }
 };
 
+}  // namespace bases
 }  // namespace detail
 
 template <class T>
-class ScalarExpr : public detail::Handle<detail::Rank::scalar, T> {
+class ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
  public:
-  using detail::Handle<detail::Rank::scalar, T>::Handle;
+  using detail::bases::Handle<detail::Rank::scalar, T>::Handle;
   ScalarExpr() : ScalarExpr(T{}) {}
   template <detail::Number N>
   requires(detail::converts_to<N, T>()) ScalarExpr(const N& number)
@@ -63,9 +66,9 @@ class ScalarExpr : public detail::Handle<detail::Rank::scalar, T> {
 };
 
 template <class T>
-class VectorExpr : public detail::Handle<detail::Rank::vector, T> {
+class VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
  public:
-  using detail::Handle<detail::Rank::vector, T>::Handle;
+  using detail::bases::Handle<detail::Rank::vector, T>::Handle;
   VectorExpr()
       : VectorExpr(detail::untyped::zeros(detail::Rank::vector, detail::element_of<T>(), 0, 1)) {}
 
@@ -76,9 +79,9 @@ class VectorExpr : public detail::Handle<detail::Rank::vector, T> {
 };
 
 template <class T>
-class DenseExpr : public detail::MatrixHandle<detail::Rank::dense, T> {
+class DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
  public:
-  using detail::MatrixHandle<detail::Rank::dense, T>::MatrixHandle;
+  using detail::bases::MatrixHandle<detail::Rank::dense, T>::MatrixHandle;
 
   [[nodiscard]] std::vector<T> to_host(Order order = Order::column_major) const {
     const auto& term = term_of(*this);
@@ -89,9 +92,9 @@ class DenseExpr : public detail::MatrixHandle<detail::Rank::dense, T> {
 };
 
 template <class T>
-class SparseExpr : public detail::MatrixHandle<detail::Rank::sparse, T> {
+class SparseExpr : public detail::bases::MatrixHandle<detail::Rank::sparse, T> {
  public:
-  using detail::MatrixHandle<detail::Rank::sparse, T>::MatrixHandle;
+  using detail::bases::MatrixHandle<detail::Rank::sparse, T>::MatrixHandle;
 
   /// Stored entries, explicit zeros included. Runs the pattern work that the count needs.
   [[nodiscard]] std::int64_t nnz() const { return detail::untyped::stored_entries(term_of(*this)); }

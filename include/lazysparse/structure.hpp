@@ -41,6 +41,7 @@ SparseExpr<T> block_of(BlockRows<T> rows) {
 
 template <class T>
 SparseExpr<T> identity(std::int64_t size, const InputOptions& options = {}) {
+  static_assert(detail::is_field<T>, "lazysparse: an identity is real or complex");
   return SparseExpr<T>(detail::untyped::identity(detail::element_of<T>(), size, options));
 }
 

@@ -10,7 +10,7 @@
 
 namespace lazysparse {
 
-namespace detail {
+namespace detail::bases {
 
 /// An expression type that runs whatever is assigned to it.
 template <class Expr>
@@ -26,12 +26,12 @@ class Evaluated : public Expr {
   }
 };
 
-}  // namespace detail
+}  // namespace detail::bases
 
 template <class T>
-class Scalar : public detail::Evaluated<ScalarExpr<T>> {
+class Scalar : public detail::bases::Evaluated<ScalarExpr<T>> {
  public:
-  using detail::Evaluated<ScalarExpr<T>>::Evaluated;
+  using detail::bases::Evaluated<ScalarExpr<T>>::Evaluated;
   template <detail::Number N>
   requires(detail::converts_to<N, T>()) Scalar(const N& number)
       : Scalar(detail::as_term<T>(number)) {}
@@ -41,9 +41,9 @@ class Scalar : public detail::Evaluated<ScalarExpr<T>> {
 };
 
 template <class T>
-class Vector : public detail::Evaluated<VectorExpr<T>> {
+class Vector : public detail::bases::Evaluated<VectorExpr<T>> {
  public:
-  using detail::Evaluated<VectorExpr<T>>::Evaluated;
+  using detail::bases::Evaluated<VectorExpr<T>>::Evaluated;
   Vector() = default;
   Vector(std::initializer_list<T> entries, const InputOptions& options = {})
       : Vector(upload(entries, options)) {}
@@ -62,24 +62,24 @@ class Vector : public detail::Evaluated<VectorExpr<T>> {
  private:
   static detail::untyped::Term upload(detail::ArrayArgument<T> entries,
                                       const InputOptions& options) {
-    return detail::untyped::make_vector(detail::array_element_of<T>(), entries, options);
+    return detail::untyped::make_vector(detail::element_of<T>(), entries, options);
   }
 };
 
 template <class T>
-class Dense : public detail::Evaluated<DenseExpr<T>> {
+class Dense : public detail::bases::Evaluated<DenseExpr<T>> {
  public:
-  using detail::Evaluated<DenseExpr<T>>::Evaluated;
+  using detail::bases::Evaluated<DenseExpr<T>>::Evaluated;
 
   static Dense from_columns(std::int64_t rows, std::int64_t cols, detail::ArrayArgument<T> entries,
                             const InputOptions& options = {}) {
-    return Dense(detail::untyped::make_dense(detail::array_element_of<T>(), rows, cols, entries,
-                                             false, options));
+    return Dense(
+        detail::untyped::make_dense(detail::element_of<T>(), rows, cols, entries, false, options));
   }
   static Dense from_rows(std::int64_t rows, std::int64_t cols, detail::ArrayArgument<T> entries,
                          const InputOptions& options = {}) {
-    return Dense(detail::untyped::make_dense(detail::array_element_of<T>(), rows, cols, entries,
-                                             true, options));
+    return Dense(
+        detail::untyped::make_dense(detail::element_of<T>(), rows, cols, entries, true, options));
   }
   static Dense zeros(std::int64_t rows, std::int64_t cols, const InputOptions& options = {}) {
     return Dense(
@@ -89,27 +89,27 @@ class Dense : public detail::Evaluated<DenseExpr<T>> {
 
 /// Unsorted indices are sorted, duplicates are summed, explicit zeros are kept.
 template <class T>
-class Sparse : public detail::Evaluated<SparseExpr<T>> {
+class Sparse : public detail::bases::Evaluated<SparseExpr<T>> {
   using Index = const detail::IndexArgument&;
   using Format = detail::untyped::SparseFormat;
 
  public:
-  using detail::Evaluated<SparseExpr<T>>::Evaluated;
+  using detail::bases::Evaluated<SparseExpr<T>>::Evaluated;
 
   static Sparse from_csr(std::int64_t rows, std::int64_t cols, Index offsets, Index columns,
                          detail::ArrayArgument<T> values, const InputOptions& options = {}) {
-    return Sparse(detail::untyped::make_sparse(Format::csr, detail::array_element_of<T>(), rows,
-                                               cols, offsets, columns, values, options));
+    return Sparse(detail::untyped::make_sparse(Format::csr, detail::element_of<T>(), rows, cols,
+                                               offsets, columns, values, options));
   }
   static Sparse from_csc(std::int64_t rows, std::int64_t cols, Index offsets, Index row_indices,
                          detail::ArrayArgument<T> values, const InputOptions& options = {}) {
-    return Sparse(detail::untyped::make_sparse(Format::csc, detail::array_element_of<T>(), rows,
-                                               cols, offsets, row_indices, values, options));
+    return Sparse(detail::untyped::make_sparse(Format::csc, detail::element_of<T>(), rows, cols,
+                                               offsets, row_indices, values, options));
   }
   static Sparse from_coo(std::int64_t rows, std::int64_t cols, Index row_indices, Index columns,
                          detail::ArrayArgument<T> values, const InputOptions& options = {}) {
-    return Sparse(detail::untyped::make_sparse(Format::coo, detail::array_element_of<T>(), rows,
-                                               cols, row_indices, columns, values, options));
+    return Sparse(detail::untyped::make_sparse(Format::coo, detail::element_of<T>(), rows, cols,
+                                               row_indices, columns, values, options));
   }
   static Sparse zeros(std::int64_t rows, std::int64_t cols, const InputOptions& options = {}) {
     return Sparse(

@@ -26,6 +26,8 @@ struct BorrowedArgument : untyped::Borrowed {
   }
 };
 
+namespace bases {
+
 /// Copies refer to the same memory, as those of a std::span do.
 template <class Self, class Expr>
 class ViewOf : public Expr {
@@ -56,59 +58,59 @@ class ViewOf : public Expr {
   std::shared_ptr<View> view_;
 };
 
+}  // namespace bases
 }  // namespace detail
 
 template <class T>
-class VectorView : public detail::ViewOf<VectorView<T>, VectorExpr<T>> {
+class VectorView : public detail::bases::ViewOf<VectorView<T>, VectorExpr<T>> {
  public:
-  using detail::ViewOf<VectorView, VectorExpr<T>>::ViewOf;
-  using detail::ViewOf<VectorView, VectorExpr<T>>::operator=;
+  using detail::bases::ViewOf<VectorView, VectorExpr<T>>::ViewOf;
+  using detail::bases::ViewOf<VectorView, VectorExpr<T>>::operator=;
   explicit VectorView(detail::BorrowedArgument<T> entries, const ViewOptions& options = {})
-      : VectorView(detail::untyped::view_vector("VectorView", detail::array_element_of<T>(),
-                                                entries, options)) {}
+      : VectorView(detail::untyped::view_vector("VectorView", detail::element_of<T>(), entries,
+                                                options)) {}
 };
 
 template <class T>
-class DenseView : public detail::ViewOf<DenseView<T>, DenseExpr<T>> {
+class DenseView : public detail::bases::ViewOf<DenseView<T>, DenseExpr<T>> {
  public:
-  using detail::ViewOf<DenseView, DenseExpr<T>>::ViewOf;
-  using detail::ViewOf<DenseView, DenseExpr<T>>::operator=;
+  using detail::bases::ViewOf<DenseView, DenseExpr<T>>::ViewOf;
+  using detail::bases::ViewOf<DenseView, DenseExpr<T>>::operator=;
 
   static DenseView from_columns(std::int64_t rows, std::int64_t cols,
                                 detail::BorrowedArgument<T> entries,
                                 const ViewOptions& options = {}) {
-    return DenseView(detail::untyped::view_dense("DenseView::from_columns",
-                                                 detail::array_element_of<T>(), rows, cols, entries,
-                                                 false, options));
+    return DenseView(detail::untyped::view_dense("DenseView::from_columns", detail::element_of<T>(),
+                                                 rows, cols, entries, false, options));
   }
   static DenseView from_rows(std::int64_t rows, std::int64_t cols,
                              detail::BorrowedArgument<T> entries, const ViewOptions& options = {}) {
-    return DenseView(detail::untyped::view_dense(
-        "DenseView::from_rows", detail::array_element_of<T>(), rows, cols, entries, true, options));
+    return DenseView(detail::untyped::view_dense("DenseView::from_rows", detail::element_of<T>(),
+                                                 rows, cols, entries, true, options));
   }
 };
 
 /// The indices are checked and copied once; only `values` must stay.
 template <class T>
-class SparseView : public detail::ViewOf<SparseView<T>, SparseExpr<T>> {
+class SparseView : public detail::bases::ViewOf<SparseView<T>, SparseExpr<T>> {
   using Index = const detail::IndexArgument&;
   using Format = detail::untyped::SparseFormat;
 
  public:
-  using detail::ViewOf<SparseView, SparseExpr<T>>::ViewOf;
-  using detail::ViewOf<SparseView, SparseExpr<T>>::operator=;
+  using detail::bases::ViewOf<SparseView, SparseExpr<T>>::ViewOf;
+  using detail::bases::ViewOf<SparseView, SparseExpr<T>>::operator=;
 
   static SparseView from_csr(std::int64_t rows, std::int64_t cols, Index offsets, Index columns,
                              detail::BorrowedArgument<T> values, const ViewOptions& options = {}) {
     return SparseView(detail::untyped::view_sparse("SparseView::from_csr", Format::csr,
-                                                   detail::array_element_of<T>(), rows, cols,
-                                                   offsets, columns, values, options));
+                                                   detail::element_of<T>(), rows, cols, offsets,
+                                                   columns, values, options));
   }
   static SparseView from_csc(std::int64_t rows, std::int64_t cols, Index offsets, Index row_indices,
                              detail::BorrowedArgument<T> values, const ViewOptions& options = {}) {
     return SparseView(detail::untyped::view_sparse("SparseView::from_csc", Format::csc,
-                                                   detail::array_element_of<T>(), rows, cols,
-                                                   offsets, row_indices, values, options));
+                                                   detail::element_of<T>(), rows, cols, offsets,
+                                                   row_indices, values, options));
   }
 };
 

@@ -19,33 +19,39 @@ auto use(const Operands& operands) {
   return A * z;
 #elif defined(COMPLEX_NUMBER_TIMES_REAL_VECTOR)  // expect: the element types differ
   return std::complex<double>(0, 1) * x;
-#elif defined(INTEGER_ELEMENTS)              // expect: elements are float, double or std::complex
+#elif defined(INTEGER_ELEMENTS)   // expect: elements are float, double or std::complex
   return ls::Vector<int>{1, 2};
-#elif defined(VECTOR_OF_INT64)               // expect: whole numbers go in Indices
+#elif defined(VECTOR_OF_INT64)    // expect: whole numbers go in Indices
   return ls::Vector<std::int64_t>{1, 2};
-#elif defined(VECTOR_AS_LEFT_FACTOR)         // expect: a vector cannot be the left factor
+#elif defined(ZEROS_OF_INT64)     // expect: whole numbers go in Indices
+  return ls::Dense<std::int64_t>::zeros(2, 2);
+#elif defined(IDENTITY_OF_MASKS)  // expect: an identity is real or complex
+  return ls::identity<bool>(2);
+#elif defined(INNER_FUNCTION_FOUND_BY_ARGUMENT)  // expect: declared
+  return stack_terms(x, ls::VectorView<double>(std::span<double>()));
+#elif defined(VECTOR_AS_LEFT_FACTOR)             // expect: a vector cannot be the left factor
   return x * A;
-#elif defined(NUMBER_PLUS_SPARSE)            // expect: only a matrix adds to a sparse matrix
+#elif defined(NUMBER_PLUS_SPARSE)                // expect: only a matrix adds to a sparse matrix
   return A + 1.0;
-#elif defined(VECTOR_PLUS_DENSE)             // expect: must be of one kind, or scalars
+#elif defined(VECTOR_PLUS_DENSE)                 // expect: must be of one kind, or scalars
   return D + x;
-#elif defined(DIVISION_BY_MATRIX)            // expect: takes a scalar divisor
+#elif defined(DIVISION_BY_MATRIX)                // expect: takes a scalar divisor
   return x / A;
-#elif defined(TRANSPOSED_VECTOR)             // expect: transpose takes a matrix
+#elif defined(TRANSPOSED_VECTOR)                 // expect: transpose takes a matrix
   return transpose(x);
-#elif defined(DOT_OF_MATRICES)               // expect: dot takes two vectors
+#elif defined(DOT_OF_MATRICES)                   // expect: dot takes two vectors
   return dot(A, A);
-#elif defined(ORDER_OF_COMPLEX_NUMBERS)      // expect: complex numbers have no order
+#elif defined(ORDER_OF_COMPLEX_NUMBERS)          // expect: complex numbers have no order
   return max_value(z);
-#elif defined(CAST_DROPS_IMAGINARY_PART)     // expect: would drop the imaginary part
+#elif defined(CAST_DROPS_IMAGINARY_PART)         // expect: would drop the imaginary part
   return ls::cast<double>(z);
-#elif defined(ARITHMETIC_ON_MASKS)           // expect: no arithmetic on masks
+#elif defined(ARITHMETIC_ON_MASKS)               // expect: no arithmetic on masks
   return (x > 0) + (x < 1);
-#elif defined(WHERE_WITHOUT_MASK)            // expect: is the result of a comparison
+#elif defined(WHERE_WITHOUT_MASK)                // expect: is the result of a comparison
   return where(x, x, x);
-#elif defined(STACK_OF_MIXED_KINDS)          // expect: all sparse, all dense or all vectors
+#elif defined(STACK_OF_MIXED_KINDS)              // expect: all sparse, all dense or all vectors
   return hstack(A, D);
-#elif defined(SOLVE_WITH_SWAPPED_ARGUMENTS)  // expect: the first argument of solve is a matrix
+#elif defined(SOLVE_WITH_SWAPPED_ARGUMENTS)      // expect: the first argument of solve is a matrix
   return solve(x, A);
 #elif defined(SPARSE_RIGHT_HAND_SIDE)    // expect: a right-hand side is a vector or a dense matrix
   return solve(A, A);

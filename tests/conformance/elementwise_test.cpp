@@ -105,6 +105,11 @@ TEST_CASE_TEMPLATE("comparisons give masks, which combine and select", T, REAL_T
   CHECK_THRICE(where(stored, x, 0), column({1, 0, 0}));
 }
 
+TEST_CASE("a comparison of a sparse matrix selects among its stored entries") {
+  const Sparse<double> A = to_sparse<double>(sparse_rows({{1, 0, -5}, {0, 3, 2}}));
+  CHECK_MATCHES(values(where(abs(A) > 2, A, 0)), column({0, -5, 3, 0}));
+}
+
 TEST_CASE_TEMPLATE("where ignores the entries it does not select", T, ALL_TYPES) {
   const Vector<T> x{2, 0, -4};
   CHECK_THRICE(where(x == 0, 9, divide(1, x)), column({0.5, 9, -0.25}), rounding<T>);

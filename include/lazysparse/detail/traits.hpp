@@ -52,13 +52,6 @@ constexpr Element element_of() {
   return std::same_as<T, bool> ? Element::boolean : Element::i64;
 }
 
-/// Of an array that the caller gives. Whole numbers are scalars only.
-template <class T>
-constexpr Element array_element_of() {
-  static_assert(!std::same_as<T, std::int64_t>, "lazysparse: whole numbers go in Indices");
-  return element_of<T>();
-}
-
 template <Rank R, class Scalar, class Vector, class Dense, class Sparse>
 using ByRank =
     std::conditional_t<R == Rank::scalar, Scalar,
@@ -69,9 +62,15 @@ using ExprOf = ByRank<R, ScalarExpr<T>, VectorExpr<T>, DenseExpr<T>, SparseExpr<
 template <Rank R, class T>
 using ValueOf = ByRank<R, Scalar<T>, Vector<T>, Dense<T>, Sparse<T>>;
 
+// A namespace without functions, since a call with a value as its argument looks into it.
+namespace bases {
+
 /// The base of every expression and value. It has no move, so that none is ever empty.
 template <Rank R, class T>
 class Handle {
+  static_assert(R == Rank::scalar || !std::same_as<T, std::int64_t>,
+                "lazysparse: whole numbers go in Indices, or in scalars");
+
  public:
   using value_type = T;
 
@@ -92,8 +91,10 @@ class Handle {
   untyped::Term term_;
 };
 
+}  // namespace bases
+
 template <Rank R, class T>
-std::integral_constant<Rank, R> rank_tag(const Handle<R, T>&);
+std::integral_constant<Rank, R> rank_tag(const bases::Handle<R, T>&);
 
 template <class E>
 concept Expression = requires(const E& e) {
