@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <lazysparse/detail/vocabulary.hpp>
-#include <limits>
 #include <string_view>
 
 namespace lazysparse::detail {
@@ -28,8 +27,9 @@ constexpr std::int64_t size_of(Element e) {
   return sizes[static_cast<std::size_t>(e)];
 }
 
-/// Below the largest int32, since sorting marks dropped entries with one row more than there is.
-inline constexpr std::int64_t narrow_index_limit = std::numeric_limits<std::int32_t>::max() - 2;
+/// Well below the largest int32: close to that, cuSPARSE 13.0 supports only some routines, and its
+/// triangular solves crash. Sorting also marks dropped entries with one row more than there is.
+inline constexpr std::int64_t narrow_index_limit = 2'000'000'000;
 
 constexpr Element index_element(std::int64_t largest) {
   return largest <= narrow_index_limit ? Element::i32 : Element::i64;

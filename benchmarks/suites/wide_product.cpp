@@ -19,7 +19,7 @@ std::vector<double> host_kron(const std::vector<double>& u, const std::vector<do
   return product;
 }
 
-/// kron sorts its entries, which a GPU does only up to 2³¹. So this is (A ⊗ I)(I ⊗ B).
+/// kron sorts its entries, which a GPU does only up to 2·10⁹. So this is (A ⊗ I)(I ⊗ B).
 Sparse<double> kron_without_sort(const Sparse<double>& A, const Sparse<double>& B) {
   const Sparse<double> left = kron(A, identity<double>(B.rows()));
   const Sparse<double> right = kron(identity<double>(A.cols()), B);

@@ -57,7 +57,7 @@ TEST_CASE(
     copy_late(bench, matrix.values, true_entries);
     const auto factors = csrchol->factor(*analysis, matrix, 0);
     {
-      // The pool gives the block that it got last.
+      // The pool gives the lowest idle block of a size, as it did for the factorisation.
       const Buffer workspace =
           libraries.on.workspace(static_cast<std::size_t>(analysis->scratch_bytes));
       libraries.on.fill(workspace.data(), 0xff, workspace.bytes());
