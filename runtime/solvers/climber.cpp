@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <lazysparse/errors.hpp>
 #include <set>
 
 #include "runtime/solvers/methods.hpp"
@@ -177,7 +178,15 @@ Outcome Climber::iterate_for(const Turn& turn, Climb& climb) {
       return goes_on(rung, climb, iterations, residual);
     };
   }
-  Outcome outcome = iterate(system_, *climb.goal, method, climb.start);
+  const bool has_leaner_rival = options_.preconditioner == Preconditioner::automatic &&
+                                rung.preconditioner != Preconditioner::jacobi &&
+                                rung.preconditioner != Preconditioner::none;
+  Outcome outcome{Ending::no_room};
+  try {
+    outcome = iterate(system_, *climb.goal, method, climb.start);
+  } catch (const OutOfMemory&) {
+    if (!has_leaner_rival) throw;
+  }
   if (outcome.ending == Ending::iteration_limit && method.most_iterations < allowed) {
     outcome.ending = Ending::too_slow;
   }
@@ -233,7 +242,15 @@ Outcome Climber::apply_factors(const Rung& rung, const Climb& climb) {
   }
   if (const Ending* defect = std::get_if<Ending>(&known->second)) return {*defect};
   if (climb.goal == nullptr) return {Ending::solved};
-  return refine(system_, *climb.goal, *std::get<std::unique_ptr<Corrector>>(known->second));
+  try {
+    return refine(system_, *climb.goal, *std::get<std::unique_ptr<Corrector>>(known->second));
+  } catch (const OutOfMemory&) {
+    if (options_.method != Method::automatic || rung.method == Method::triangular) throw;
+    // The factors left no room to use them, and an iteration can have theirs.
+    known->second = Ending::too_large;
+    if (settled_ == &rung) settled_ = nullptr;
+    return {Ending::too_large};
+  }
 }
 
 Outcome Climber::use_factors(const Rung& rung, Climb& climb) {

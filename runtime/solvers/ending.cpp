@@ -35,6 +35,8 @@ Explanation explanation_of(Ending ending) {
     case Ending::no_hierarchy:
       return {"the levels of multigrid do not shrink, or would not fit in memory",
               "Leave the preconditioner to solve, or choose jacobi."};
+    case Ending::no_room:
+      return {"the preconditioner would not fit in memory", "Free some values, or choose jacobi."};
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
     case Ending::rank_deficient:
@@ -43,6 +45,11 @@ Explanation explanation_of(Ending ending) {
     case Ending::uneven_rows:
       return {"the rows differ too much in size for this method to be accurate",
               "Leave the method to lstsq, choose lu, or give a damping."};
+    case Ending::uneven_and_too_large:
+      return {
+          "the rows differ too much in size for an iteration, and factors that could cope would "
+          "take too much memory or time",
+          "Give the context more memory, even out the weights, or give a damping."};
     case Ending::inconsistent:
       return {
           "the matrix is singular to working precision, and the right-hand side is not in its "

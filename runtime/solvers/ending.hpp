@@ -22,9 +22,12 @@ enum class Ending : unsigned char {
   stalled,
   too_large,
   no_hierarchy,
+  no_room,
   overflow,
   rank_deficient,
   uneven_rows,
+  /// LSMR is unfit for the rows, and there is no room for anything else.
+  uneven_and_too_large,
   // After these, no other method can do better.
   inconsistent,
   ill_conditioned,

@@ -141,6 +141,18 @@ TEST_CASE("weighted rows without full rank go to dense QR, or are refused") {
   }
 }
 
+TEST_CASE("weighted rows whose factors find no room are refused for that") {
+  const Triplets g = gradient(50, 0.25);
+  const Triplets a = diagonal_of(g.rows, [](Index i) { return i % 997 == 500 ? 0x1p30 : 1; }) * g;
+  const Reference x = whole_numbers<double>(g.cols);
+  const auto fit_within = [&](Index megabytes) {
+    const ContextScope scope(Context::cpu({.memory_limit = megabytes << 20}));
+    return eval(lstsq(to_sparse<double>(a), to_vector<double>(a * x)));
+  };
+  CHECK_ERROR(SolveError, "factors memory", fit_within(4));
+  CHECK_MATCHES(fit_within(100), x, 1e-9);
+}
+
 TEST_CASE("where LSMR comes first, weighted rows do not fool it") {
   const Index side = 90;
   const Triplets g = gradient(side, 0.25);

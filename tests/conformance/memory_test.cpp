@@ -1,6 +1,7 @@
 // Contexts with a memory limit: what fits in them, and what happens to what does not.
 #include "tests/conformance/checks.hpp"
 #include "tests/conformance/generator.hpp"
+#include "tests/conformance/systems.hpp"
 #include "tests/support/context.hpp"
 
 namespace lazysparse::test {
@@ -126,6 +127,24 @@ TEST_CASE("what fits without a packed copy goes on running when one would be mad
     const Vector<double> x = ones_there.to(tight);
     for (int run = 0; run < 5; ++run) CHECK(sum(eval(A * x)).value() == 2 * n - 1);
     CHECK(sum(repeat(2, x, [&](auto y) { return A * y; })).value() == 4 * n - 4);
+  }
+}
+
+TEST_CASE("a solve that has fitted goes on fitting when the choice would turn to a larger method") {
+  const Triplets a = neumann_poisson(50);
+  const Reference b = a * whole_numbers<double>(a.cols);
+  // Chebyshev finds no room in the first, and factors none to be used in the second.
+  for (const Index kilobytes : {240, 900}) {
+    CAPTURE(kilobytes);
+    const Context tight = Context::cpu({.memory_limit = 2000 << 10});
+    const ContextScope scope(tight);
+    const S A = to_sparse<double>(a);
+    const V rhs = to_vector<double>(b);
+    const V constant = ones(a.cols);
+    std::vector<V> ballast;
+    while (tight.statistics().bytes_in_use < (2000 - kilobytes) << 10) ballast.push_back(ones(512));
+    for (int run = 0; run < 4; ++run)
+      CHECK(relative_residual(a, fetch(solve(A, rhs, {.null_space = constant})), b) <= 1e-10);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <lazysparse/errors.hpp>
 #include <limits>
 
 #include "runtime/solvers/costs.hpp"
@@ -133,6 +134,7 @@ class Controller {
   Fit climb(const Term& b, std::int64_t column) {
     if (cancelled_) return {Ending::cancelled};
     Fit latest;
+    bool has_dense_qr_run = false;
     column_iterations_ = 0;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const auto [route, rung] = ladder_[k];
@@ -143,6 +145,7 @@ class Controller {
       learn(route, fit);
       latest = {fit.ending, fit.x ? fit.x : latest.x};
       cancelled_ = fit.ending == Ending::cancelled;
+      has_dense_qr_run |= route == LstsqRoute::dense_qr && fit.ending != Ending::too_large;
       if (is_success(fit.ending)) first_rung_ = k;
       if (route == LstsqRoute::sparse_qr && fit.ending == Ending::rank_deficient) postpone_lu(k);
       if (is_success(fit.ending) || cancelled_) break;
@@ -155,7 +158,13 @@ class Controller {
         latest.ending = Ending::rank_deficient;
       }
     }
+    if (latest.ending == Ending::uneven_rows && may_factor() && !has_dense_qr_run)
+      latest.ending = Ending::uneven_and_too_large;
     return latest;
+  }
+
+  [[nodiscard]] bool may_factor() const {
+    return request_.options.method == Method::automatic && !request_.matrix_free;
   }
 
   /// It would most likely find the same lack of rank, at a higher cost.
@@ -176,7 +185,7 @@ class Controller {
   }
 
   /// QR takes all right-hand sides at once.
-  Fit by_factors(LstsqRoute route, const Term& b, std::int64_t column) {
+  Fit by_factors(LstsqRoute route, const Term& b, std::int64_t column) try {
     if (route == LstsqRoute::lu) return fit_by_lu(problem_, b);
     if (!all_by_qr_) {
       const Term all = rhs_.rank() == Rank::vector ? b : in_double(rhs_);
@@ -187,6 +196,9 @@ class Controller {
       all_by_qr_ = fit.x;
     }
     return {Ending::solved, column_of(*all_by_qr_, column)};
+  } catch (const OutOfMemory&) {
+    if (route == ladder_.back().route) throw;  // nothing is left to try
+    return {Ending::too_large};
   }
 
   /// LSMR gets the time that the next rung would take, and more if that rung's analysis says so.
