@@ -74,7 +74,11 @@ Term triu(const Term& matrix, std::int64_t offset) {
 Term kron(const Term& left, const Term& right) {
   const Shape shape{Rank::sparse, left.element(), saturating_product(left.rows(), right.rows()),
                     saturating_product(left.cols(), right.cols())};
-  return make_term({Op::kron, checked_shape("kron", shape)}, {left, right});
+  if (std::max(shape.rows, shape.cols) > largest_size) {
+    throw InputError(fmt::format("kron: index overflow: {} with {} is beyond the limit of 2^58.",
+                                 described(left), described(right)));
+  }
+  return make_term({Op::kron, shape}, {left, right});
 }
 
 Term hstack(const Terms& parts) { return stack("hstack", parts, true); }

@@ -19,6 +19,11 @@ TEST_CASE("an index out of range is an InputError") {
   CHECK_ERROR(InputError, "4294967297", S::from_coo(13, 17, {0}, {4294967297}, {1}));
 }
 
+TEST_CASE("a size that overflows is told by the sizes that it came from") {
+  const auto huge = identity<double>(Index{1} << 32);
+  CHECK_ERROR(InputError, "kron overflow 4294967296", kron(huge, huge));
+}
+
 TEST_CASE("bad offsets are an InputError") {
   CHECK_ERROR(InputError, "from_csr 3 2",
               S::from_csr(3, 9, {0, 3, 2, 4}, {0, 1, 5, 6}, {1, 1, 1, 1}));
