@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <numeric>
+#include <vector>
 
 #include "runtime/cpu/row_chunks.hpp"
 
@@ -13,22 +14,32 @@ template <class Length>
 std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowChunks& chunks,
                                        std::int64_t cols, const Length& length_of) {
   const std::int64_t rows = chunks[chunks.count() - 1].end;
-  const Array scratch(pool, Element::i64, rows);
-  auto* lengths = items_of<std::int64_t>(scratch.items);
-  for_each_chunk(team, chunks, [&](Range chunk, int thread) {
-    for (std::int64_t row = chunk.begin; row < chunk.end; ++row) {
-      lengths[row] = length_of(row, thread);
+  const Array scratch(pool, index_element(cols), rows);
+  const AnyIndices lengths(scratch.items);
+  std::vector<std::int64_t> starts(chunks.count() + 1);
+  team.run(chunks.count(), chunks.work(), [&](std::int64_t chunk, int thread) {
+    const Range range = chunks[chunk];
+    std::int64_t total = 0;
+    for (std::int64_t row = range.begin; row < range.end; ++row) {
+      const std::int64_t length = length_of(row, thread);
+      lengths.set(row, length);
+      total += length;
+    }
+    starts[chunk + 1] = total;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  auto pattern = std::make_shared<Pattern>(pool, rows, cols, starts.back());
+  const AnyIndices offsets = any_csr(*pattern).offsets;
+  team.run(chunks.count(), rows, [&](std::int64_t chunk, int) {
+    const Range range = chunks[chunk];
+    std::int64_t total = starts[chunk];
+    for (std::int64_t row = range.begin; row < range.end; ++row) {
+      offsets.set(row, total);
+      total += lengths[row];
     }
   });
-
-  auto pattern = std::make_shared<Pattern>(pool, rows, cols, std::reduce(lengths, lengths + rows));
-  const AnyIndices offsets = any_csr(*pattern).offsets;
-  std::int64_t total = 0;
-  for (std::int64_t row = 0; row < rows; ++row) {
-    offsets.set(row, total);
-    total += lengths[row];
-  }
-  offsets.set(rows, total);
+  offsets.set(rows, starts.back());
   return pattern;
 }
 
