@@ -72,8 +72,21 @@ Measure library_measure(benchmark::State& state) {
 
 Measure peer_measure(benchmark::State& state, const Action& wait) {
   return [&state, wait](Trial trial) {
-    trial.warm_ups = state.max_iterations > 1 ? 1 : 0;
-    run_trial(state, trial, wait, [](bool) {});
+    const auto ignore = [](bool) {};
+    trial.warm_ups = 1;
+    if (state.max_iterations > 1 || trial.discount) return run_trial(state, trial, wait, ignore);
+
+    constexpr double too_long_to_repeat = 1;
+    trial.warm_ups = 0;
+    trial.prepare();
+    wait();
+    const double first = seconds_of([&] {
+      trial.run();
+      wait();
+    });
+    trial.check();
+    if (first < too_long_to_repeat) return run_trial(state, trial, wait, ignore);
+    while (state.KeepRunning()) state.SetIterationTime(first / trial.operations);
   };
 }
 

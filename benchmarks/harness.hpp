@@ -32,8 +32,8 @@ using Measure = std::function<void(const Trial&)>;
 /// per operation, which show what was reused.
 Measure library_measure(benchmark::State& state);
 
-/// `wait` returns when the peer's device is idle. A peer has no plans, so one warm-up is enough,
-/// and a run so long that it is timed only once needs none.
+/// `wait` returns when the peer's device is idle. A peer has no plans, so one warm-up is enough.
+/// If only one run is to be timed and the warm-up takes over a second, that is the run.
 Measure peer_measure(
     benchmark::State& state, const Action& wait = [] {});
 

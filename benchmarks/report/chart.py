@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from report.results import Results
+from report.targets import lacks_fastest_peer
 from report.workloads import CONTESTANTS, WORKLOADS, figure, matrix_title
 
 COLUMN_WIDTH = 490
@@ -67,7 +68,8 @@ def panels_of(results: Results) -> list[Panel]:
         bars = [
             Bar(matrix_title(row.matrix), CONTESTANTS[peer], speed_up)
             for row in results.rows(workload.table)
-            if not row.is_file and (peer := row.fastest_peer()) and (speed_up := row.speed_up())
+            if not row.is_file and not (results.on_gpu and lacks_fastest_peer(row))
+            if (peer := row.fastest_peer()) and (speed_up := row.speed_up())
         ]
         if bars:
             panels.append(Panel(workload.title, bars))

@@ -17,10 +17,10 @@ from report.workloads import (
 Line = dict[str, str]
 
 KEY = (
-    "Speed-up is over the fastest peer. *Of copy* is the bytes of one pass over compressed rows "
-    "and the vectors, for each second, as a share of the copy bandwidth; packed indices and caches "
-    "can take it above 100%. Peak memory includes the operands, and the fastest peer's is in "
-    "brackets. **Bold** misses its target."
+    "Speed-up is over the fastest peer that ran. *Of copy* is the bytes of one pass over "
+    "compressed rows and the vectors, for each second, as a share of the copy bandwidth; packed "
+    "indices and caches can take it above 100%. Peak memory includes the operands, and the fastest "
+    "peer's is in brackets. **Bold** misses its target."
 )
 GPU_KEY = (
     " Plain targets are for an H100. *Level* is the fastest peer's time, and *near* is that plus "
@@ -69,7 +69,7 @@ def workload_line(results: Results, workload: Workload, row: Row) -> Line:
         is_ours = name.startswith(LIBRARY)
         if name in row.cells and row.cells[name].error:
             return judge.mark("failed", is_met=False) if is_ours else "failed"
-        limit = target.seconds if target and is_ours else None
+        limit = targets.limit_for(row, name, results.on_gpu) if is_ours else None
         return judge.at_most(row.seconds(name), limit, scale)
 
     peer = row.fastest_peer()
@@ -144,9 +144,9 @@ def memory_lines(results: Results) -> Iterable[Line]:
         yield {
             "Matrix": matrix_title(row.matrix),
             "A and b, MB": figure(inputs, 1e-6),
-            "Held in the steady state": judge.at_most(held, limit, suffix="×"),
+            "Held between solves": judge.at_most(held, limit, suffix="×"),
             "Peak": figure(ratio(row.peak_bytes(), inputs), suffix="×"),
-            "First solve with the target as its limit": (
+            "Seven solves with the target as their limit": (
                 "" if fits is None else judge.mark("fits" if fits else "fails", bool(fits))
             ),
             "Target": figure(limit, suffix="×"),

@@ -89,6 +89,26 @@ GROWTH = [
 GROWTH_ALLOWANCE = 1.1
 
 
+def limit_for(row: Row, contestant: str, on_gpu: bool) -> float | None:
+    """In seconds, for one of the library's columns."""
+    if contestant == "lazysparse_limited":
+        return 3 * unlimited if (unlimited := row.seconds()) else None
+    if contestant == "lazysparse_long_run":
+        return 1.1 * refactoring if (refactoring := row.seconds("cudss")) else None
+    target = target_of(row, on_gpu)
+    return target.seconds if target else None
+
+
+def lacks_fastest_peer(row: Row) -> bool:
+    """Whether a peer that did not run is known to beat those that did."""
+    measured = row.peer_seconds()
+    return measured is not None and any(
+        table == row.table and peer not in row.cells and times[row.matrix] < measured * 1e3
+        for (table, peer), times in H100_PEER_MS.items()
+        if row.matrix in times
+    )
+
+
 def memory_multiple(row: Row) -> float:
     """Of the bytes of A and b, for the headline solve."""
     return 10 if row.matrix.endswith("_hard") else 5

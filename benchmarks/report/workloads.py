@@ -32,6 +32,8 @@ UNITS_IN_A_SECOND = {"ms": 1e3, "µs": 1e6}
 CONTESTANTS = {
     "lazysparse": "lazysparse",
     "lazysparse_built_in": "Built in",
+    "lazysparse_limited": "With little memory",
+    "lazysparse_long_run": "After 300 solves",
     "cusparse": "cuSPARSE",
     "cusparse_expert": "cuSPARSE, prepared",
     "cusparse_by_columns": "cuSPARSE, by columns",

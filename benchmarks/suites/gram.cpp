@@ -27,6 +27,17 @@ void gram_first(benchmark::State& state, const HostMatrix& original) {
   state.counters["bytes"] = csr_bytes(A.rows(), A.nnz()) + csr_bytes(C.rows(), C.nnz());
 }
 
+/// With no more scratch than A and the product take.
+void gram_limited(benchmark::State& state, const HostMatrix& original) {
+  const double operands = [&] {
+    const ContextScope scope(new_context());
+    const Sparse<double> A = upload(original);
+    return csr_bytes(A.rows(), A.nnz()) + csr_bytes(A.cols(), (transpose(A) * A).nnz());
+  }();
+  const ContextScope scope(new_context(static_cast<std::int64_t>(2 * operands)));
+  gram_first(state, original);
+}
+
 void gram_again(benchmark::State& state, const HostMatrix& original) {
   HostMatrix host = original;
   Sparse<double> A = upload(host);
@@ -71,6 +82,10 @@ void add_gram_tables(const std::vector<Matrix>& files) {
     add_rows(table, files);
   }
   add_library("gram_first", gram_first);
+  const auto if_standard = [](const Matrix& matrix) {
+    return matrix.origin == Origin::standard ? Pace::quick : Pace::absent;
+  };
+  add_library("gram_first", gram_limited, if_standard, "lazysparse_limited");
   add_library("gram_again", gram_again);
 }
 

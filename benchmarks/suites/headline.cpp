@@ -59,36 +59,53 @@ void solve_first(benchmark::State& state, const HostMatrix& original) {
 }
 
 /// New weights on a pattern that has been solved with before.
-void solve_again(benchmark::State& state, const HostMatrix& original) {
+void solve_after(benchmark::State& state, const HostMatrix& original, int earlier_solves) {
   Operand A{original, upload(original)};
   std::uint64_t seed = 0;
   const auto renew = [&] {
     redraw_edges(A.host, ++seed);
     A.device.set_values(A.host.values);
   };
-  // A solve that turns to multigrid on its second run has its final plans by its sixth.
-  measure_solves(state, A, renew, 6);
+  measure_solves(state, A, renew, earlier_solves);
 }
 
-/// A first solve in a context that may hold `multiple` times A and b. Not fitting is a missed
-/// target rather than a wrong result, so it is counted and not thrown.
-void solve_within(benchmark::State& state, const HostMatrix& host, double multiple) {
+/// A solve that turns to multigrid on its second run has its final plans by its sixth.
+constexpr int solves_until_steady = 6;
+
+void solve_again(benchmark::State& state, const HostMatrix& A) {
+  solve_after(state, A, solves_until_steady);
+}
+
+/// By then an analysis for cuDSS has had the time to pay for itself.
+void solve_in_long_run(benchmark::State& state, const HostMatrix& A) { solve_after(state, A, 300); }
+
+/// From the first solve to the steady state, in a context that may hold `multiple` times A and b.
+/// Not fitting is a missed target rather than a wrong result, so it is counted and not thrown.
+void solve_within(benchmark::State& state, HostMatrix host, double multiple) {
   const ContextScope scope(new_context(static_cast<std::int64_t>(multiple * input_bytes(host))));
-  const Sparse<double> A = upload(host);
+  Sparse<double> A = upload(host);
   const Vector<double> b(random_vector(host.cols));
-  std::optional<Vector<double>> x;
+  Vector<double> x;
+  std::uint64_t seed = 0;
+  bool fits = true;
+  const auto renew = [&] {
+    redraw_edges(host, ++seed);
+    A.set_values(host.values);
+  };
   const auto run = [&] {
     try {
-      x = eval(solve(transpose(A) * A, b));
+      x = solve(transpose(A) * A, b);
     } catch (const OutOfMemory& error) {
+      fits = false;
       state.SetLabel(error.what());
     }
   };
   const auto check = [&] {
-    if (x) require_solution(host, x->to_host(), solve_tolerance);
+    if (fits) require_solution(host, x.to_host(), solve_tolerance);
   };
-  library_measure(state)({.run = run, .check = check, .warm_ups = 0});
-  state.counters["fits"] = x ? 1 : 0;
+  library_measure(state)(
+      {.prepare = renew, .run = run, .check = check, .warm_ups = solves_until_steady});
+  state.counters["fits"] = fits ? 1 : 0;
 }
 
 Pace headline_pace(const Matrix& matrix) {
@@ -119,6 +136,10 @@ void add_headline_tables() {
   }
   add_library("headline_first", solve_first, headline_pace);
   add_library("headline_again", solve_again, headline_pace);
+  const auto where_factors_can_win = [](const Matrix& matrix) {
+    return on_gpu() && matrix.grid.nodes() <= 10'000 ? Pace::quick : Pace::absent;
+  };
+  add_library("headline_again", solve_in_long_run, where_factors_can_win, "lazysparse_long_run");
 }
 
 }  // namespace lazysparse::bench
