@@ -125,6 +125,7 @@ if(LAZYSPARSE_WITH_CUDA)
   add_library(old_cusparse MODULE internal/cuda/old_cusparse.c)
   target_compile_definitions(internal_cuda_cases PRIVATE OLD_CUSPARSE="$<TARGET_FILE:old_cusparse>")
   add_dependencies(internal_tests old_cusparse)
+  add_subdirectory(faked_cuda)
 else()
   # The kernel cache needs no CUDA, and so is within reach of the sanitizers.
   add_executable(disk_cache_tests
@@ -148,13 +149,13 @@ lazysparse_add_device_test(planner_tests cpu COMMAND planner_tests --test-suite=
 set(on_simulated_device planner_tests --test-suite-exclude=data,large,planner)
 # The simulated GPU has no cuDSS, so its cost models must not count on one.
 lazysparse_add_device_test(conformance_tests.simulated simulated
-  COMMAND ${on_simulated_device} --source-file-exclude=*contexts_test*,*/embedding/*
+  COMMAND ${on_simulated_device} --source-file-exclude=*/contexts_test*,*/embedding/*
   ENVIRONMENT LAZYSPARSE_WITHOUT=cudss)
 lazysparse_add_device_test(embedding_tests.simulated simulated
   COMMAND ${on_simulated_device} --source-file=*/embedding/*
   ENVIRONMENT LAZYSPARSE_WITHOUT=cudss,nvrtc)
 lazysparse_add_device_test(conformance_tests.vendor_only.simulated simulated
-  COMMAND ${on_simulated_device} --source-file-exclude=*contexts_test*
+  COMMAND ${on_simulated_device} --source-file-exclude=*/contexts_test*
   ENVIRONMENT LAZYSPARSE_TEST_MODE=vendor_only ${without_them})
 lazysparse_add_device_test(conformance_tests.deterministic.simulated simulated
   COMMAND planner_tests --source-file=*memory_test*,*stages_test*,*replay_test*

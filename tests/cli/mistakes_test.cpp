@@ -1,5 +1,5 @@
 #include "tests/cli/language.hpp"
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 

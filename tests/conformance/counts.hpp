@@ -1,6 +1,8 @@
 // What a piece of work adds to the counts of the current context.
 #pragma once
 
+#include <doctest/doctest.h>
+
 #include <functional>
 #include <lazysparse/context.hpp>
 
@@ -17,6 +19,8 @@ inline bool is_vendor_only_mode() { return is_gpu_in_mode("vendor_only"); }
 
 /// A fixture whose counts and caches owe nothing to other tests.
 struct InFreshContext {
+  ~InFreshContext() { CHECK(Context::current().statistics().kernels_not_compiled == 0); }
+
   ContextScope scope{fresh_context()};
 };
 

@@ -11,15 +11,6 @@ constexpr Index factored_side = 24;
 const SolveOptions with_ilu{Method::bicgstab, Preconditioner::ilu};
 const SolveOptions with_ic{Method::cg, Preconditioner::ic};
 
-template <class T>
-void check_beats_jacobi(const Triplets& a, const SolveOptions& options) {
-  CAPTURE(options.method);
-  const SolveReport report = checked_solve<T>(a, options);
-  CHECK(report.attempts.back().preconditioner == options.preconditioner);
-  CHECK(2 * report.iterations <=
-        checked_solve<T>(a, {options.method, Preconditioner::jacobi}).iterations);
-}
-
 /// Central differences, which at this speed of flow are far from diagonally dominant.
 Triplets central_flow(Index side, double flow) {
   Triplets a = dirichlet_poisson(side);
@@ -34,14 +25,14 @@ Triplets central_flow(Index side, double flow) {
 }
 
 TEST_CASE_TEMPLATE("ILU speeds up BiCGStab", T, ALL_TYPES) {
-  check_beats_jacobi<T>(convection_diffusion(factored_side, 0.5 * unit<T>), with_ilu);
+  check_halves_iterations<T>(convection_diffusion(factored_side, 0.5 * unit<T>), with_ilu);
 }
 
 TEST_CASE_TEMPLATE("IC speeds up CG and MINRES, for either sign", T, ALL_TYPES) {
   const Triplets a = twisted_poisson<T>(factored_side);
-  check_beats_jacobi<T>(a, with_ic);
-  check_beats_jacobi<T>(scaled(a, -1), with_ic);
-  check_beats_jacobi<T>(scaled(a, -1), {Method::minres, Preconditioner::ic});
+  check_halves_iterations<T>(a, with_ic);
+  check_halves_iterations<T>(scaled(a, -1), with_ic);
+  check_halves_iterations<T>(scaled(a, -1), {Method::minres, Preconditioner::ic});
 }
 
 TEST_CASE("ILU serves CG and MINRES on a negative definite matrix") {

@@ -20,16 +20,6 @@ SolveOptions in_pairs(Method method) {
   return {.method = method, .preconditioner = Preconditioner::block_jacobi, .block_size = 2};
 }
 
-template <class T>
-void check_halves_iterations(const Triplets& a, const SolveOptions& options) {
-  CAPTURE(options.method);
-  CAPTURE(options.preconditioner);
-  const SolveReport report = checked_solve<T>(a, options);
-  CHECK(report.attempts.back().preconditioner == options.preconditioner);
-  CHECK(2 * report.iterations <=
-        checked_solve<T>(a, {options.method, Preconditioner::jacobi}).iterations);
-}
-
 TEST_CASE_TEMPLATE("block Jacobi and Chebyshev speed up CG", T, ALL_TYPES) {
   const Triplets a = twisted_poisson<T>(modest_side);
   check_halves_iterations<T>(with_tied_pairs(a), in_pairs(Method::cg));

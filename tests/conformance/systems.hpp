@@ -64,6 +64,17 @@ SolveReport checked_solve(const Triplets& a, const SolveOptions& options) {
   return report;
 }
 
+/// Beside the same method with Jacobi.
+template <class T>
+void check_halves_iterations(const Triplets& a, const SolveOptions& options) {
+  CAPTURE(options.method);
+  CAPTURE(options.preconditioner);
+  const SolveReport report = checked_solve<T>(a, options);
+  CHECK(report.attempts.back().preconditioner == options.preconditioner);
+  CHECK(2 * report.iterations <=
+        checked_solve<T>(a, {options.method, Preconditioner::jacobi}).iterations);
+}
+
 /// Such as "cg cholesky".
 std::string methods_of(const SolveReport& report);
 /// Such as "jacobi amg".

@@ -22,14 +22,4 @@ if(LAZYSPARSE_WITH_CUDA)
   lazysparse_add_device_test(embedding_tests.without_nvrtc.cuda cuda
     COMMAND embedding_tests --source-file=*without_nvrtc*
     ENVIRONMENT LAZYSPARSE_WITHOUT=nvrtc LAZYSPARSE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/no-kernels)
-
-  add_executable(two_devices_tests two_devices.cpp ${LAZYSPARSE_OBJECTS})
-  lazysparse_set_test_options(two_devices_tests)
-  target_link_libraries(two_devices_tests PRIVATE
-    test_support test_devices lazysparse_cuda_headers ${LAZYSPARSE_LINK_LIBRARIES})
-  foreach(call IN ITEMS GetDeviceCount GetDeviceProperties InitDevice GetDevice SetDevice
-      FuncGetAttributes StreamCreateWithFlags StreamSynchronize StreamDestroy Malloc Free MemcpyAsync)
-    target_link_options(two_devices_tests PRIVATE LINKER:--wrap=cuda${call})
-  endforeach()
-  lazysparse_add_device_test(two_devices_tests cpu COMMAND two_devices_tests)
 endif()

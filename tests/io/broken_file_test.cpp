@@ -1,11 +1,10 @@
 #include <fmt/format.h>
 
-#include <lazysparse/errors.hpp>
-#include <lazysparse/matrix_market.hpp>
+#include <lazysparse/lazysparse.hpp>
 #include <sstream>
 
 #include "runtime/io/parse_matrix.hpp"
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -65,6 +64,19 @@ TEST_CASE("a broken entry is refused") {
   check_refused(matrix + "coordinate pattern general\n2 2 1\n1 1 5\n", 3, "no values");
   check_refused(matrix + "coordinate real skew-symmetric\n2 2 1\n1 1 5\n", 3, "diagonal");
   check_refused(matrix + "coordinate real symmetric\n2 2 2\n2 1 5\n1 2 5\n", 1, "both (2, 1)");
+}
+
+TEST_CASE("an index that may have been rounded is refused") {
+  const std::string header = coordinate + "2000000 2000000 1\n";
+  for (const std::string index : {"1.23457e+06", "1.0000E+05", "0.1235D+05", "1.e3"}) {
+    check_refused(fmt::format("{}{} 1 5\n", header, index), 3, "lacks its last digits");
+    check_refused(fmt::format("{}1 {} 5\n", header, index), 3, "lacks its last digits");
+  }
+  for (const std::string index : {"1e+05", "1.00000e+05", "0.100000D+06", "100000.0"}) {
+    const Scratch scratch;
+    const auto path = scratch.write("whole.mtx", fmt::format("{}1 {} 5\n", header, index));
+    CHECK(sum(slice(read_sparse<double>(path), {0, 1}, {99'999, 100'000})).value() == 5);
+  }
 }
 
 TEST_CASE("a truncated file is refused wherever it was cut") {

@@ -1,6 +1,6 @@
 #include <lazysparse/lazysparse.hpp>
 
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {

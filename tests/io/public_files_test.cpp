@@ -4,8 +4,8 @@
 #include <lazysparse/errors.hpp>
 #include <lazysparse/matrix_market.hpp>
 
-#include "tests/io/scratch.hpp"
 #include "tests/support/data.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {

@@ -2,7 +2,7 @@
 #include <lazysparse/matrix_market.hpp>
 #include <limits>
 
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {

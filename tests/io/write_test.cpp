@@ -10,7 +10,7 @@
 #include <random>
 #include <sstream>
 
-#include "tests/io/scratch.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {

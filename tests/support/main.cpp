@@ -69,7 +69,9 @@ int run(std::span<char*> arguments) {
     std::cerr << "Some generated kernels could not be compiled, and so were not tested.\n";
     return EXIT_FAILURE;
   }
-  return EmptyRunListener::run_was_empty ? skip("the filter selects no test case.") : status;
+  if (!EmptyRunListener::run_was_empty) return status;
+  std::cerr << "The filter selects no test case.\n";
+  return EXIT_FAILURE;
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view file_prefix = "kernel-";
+constexpr std::string_view temporary_suffix = ".XXXXXX";
 constexpr off_t largest_file = off_t{64} << 20;
 
 class File {
@@ -46,6 +47,14 @@ bool is_private(const struct stat& status) {
 
 std::string hex(const Digest& digest) {
   return fmt::format("{:016x}{:016x}", digest.high, digest.low);
+}
+
+/// A kernel, or what an interrupted `store` left. The folder may hold other files of the user's.
+bool is_own_name(std::string_view name) {
+  const std::size_t length = file_prefix.size() + hex({}).size();
+  return name.starts_with(file_prefix) &&
+         (name.size() == length || name.size() == length + temporary_suffix.size()) &&
+         name.find_first_not_of("0123456789abcdef", file_prefix.size()) >= length;
 }
 
 /// A file starts with this. It covers the key too, so a file under a wrong name is damaged.
@@ -89,7 +98,7 @@ void DiskCache::store(const Digest& key, std::string_view binary) const {
   if (!has_private_folder()) return;
 
   const std::string content = checksum(key, binary).append(binary);
-  std::string temporary = path_of(key).string() + ".XXXXXX";
+  std::string temporary = path_of(key).string().append(temporary_suffix);
   const File file(::mkostemp(temporary.data(), O_CLOEXEC));
   if (!file.is_open()) return;
   const ssize_t written = ::write(file.descriptor(), content.data(), content.size());
@@ -116,7 +125,7 @@ void DiskCache::remove_oldest() const {
        entry.increment(error)) {
     std::error_code ignored;
     const std::uintmax_t bytes = entry->file_size(ignored);
-    if (ignored || !entry->path().filename().string().starts_with(file_prefix)) continue;
+    if (ignored || !is_own_name(entry->path().filename().string())) continue;
     files.emplace_back(entry->last_write_time(ignored), bytes, entry->path());
     total += bytes;
   }

@@ -8,25 +8,27 @@
 #include <fstream>
 #include <functional>
 #include <future>
+#include <set>
 #include <vector>
 
 #include "runtime/cuda/rows/disk_cache.hpp"
+#include "tests/support/environment.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::detail::cuda {
 namespace {
 
 namespace fs = std::filesystem;
 
+constexpr uid_t nobody = 65534;
+
+/// Who may write anywhere, and give files away.
+bool is_root() { return ::geteuid() == 0; }
+
 Digest key_of(int number) {
   Digest key;
   key.add(number);
   return key;
-}
-
-fs::path make_temporary_folder() {
-  std::string name = (fs::temp_directory_path() / "lazysparse-XXXXXX").string();
-  REQUIRE(::mkdtemp(name.data()) != nullptr);
-  return name;
 }
 
 pid_t start_process(const std::function<bool()>& work) {
@@ -42,13 +44,10 @@ bool succeeds(pid_t child) {
 }
 
 struct CacheFolder {
-  ~CacheFolder() {
-    std::error_code ignored;
-    fs::remove_all(root, ignored);
-  }
   [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(folder), {}}; }
 
-  fs::path root = make_temporary_folder();
+  test::Scratch scratch;
+  fs::path root = scratch.folder();
   fs::path folder = root / "cache" / "kernels";
   DiskCache cache{folder};
   std::string binary{"\177ELF\0\n and more", 15};
@@ -73,6 +72,12 @@ TEST_CASE_FIXTURE(CacheFolder, "a damaged kernel file is a miss, and is replaced
   SUBCASE("writable by others") {
     fs::permissions(file, fs::perms::others_write, fs::perm_options::add);
   }
+  SUBCASE("writable by the group") {
+    fs::permissions(file, fs::perms::group_write, fs::perm_options::add);
+  }
+  if (is_root()) SUBCASE("another user's") {
+      REQUIRE(::chown(file.c_str(), nobody, nobody) == 0);
+    }
   SUBCASE("that of another key") {
     fs::remove(file);
     cache.store(key_of(2), binary);
@@ -90,8 +95,40 @@ TEST_CASE_FIXTURE(CacheFolder, "a kernel folder that is shared or cannot be made
   }
   SUBCASE("a file is in the way") { std::ofstream(root / "cache").put('x'); }
   SUBCASE("there is no home") { cache = DiskCache(""); }
-  cache.store(key_of(1), binary);
+  const auto count_all = [&] { return std::distance(fs::recursive_directory_iterator(root), {}); };
+  const auto before = count_all();
+  CHECK(succeeds(start_process([&] {
+    fs::current_path(root);
+    cache.store(key_of(2), binary);
+    return true;
+  })));
+  CHECK(count_all() == before);
   CHECK_FALSE(cache.load(key_of(1)));
+}
+
+TEST_CASE("the kernel folder follows the environment, and is never a relative one by accident") {
+  const auto folder_with = [](const char* chosen, const char* caches, const char* home) {
+    const test::ScopedVariable first("LAZYSPARSE_CACHE_DIR", chosen);
+    const test::ScopedVariable second("XDG_CACHE_HOME", caches);
+    const test::ScopedVariable third("HOME", home);
+    return DiskCache::default_folder();
+  };
+  CHECK(folder_with("/chosen", "/caches", "/me") == "/chosen/kernels");
+  CHECK(folder_with("", "/caches", "/me") == "/caches/lazysparse/kernels");
+  CHECK(folder_with("", "caches", "/me") == "/me/.cache/lazysparse/kernels");
+  CHECK(folder_with("", "", "").empty());
+}
+
+TEST_CASE_FIXTURE(CacheFolder, "the kernel cache removes no file but its own") {
+  cache.store(key_of(1), binary);
+  const std::string own = files().at(0).filename();
+  const std::set<fs::path> others{folder / "kernel-image.tar", folder / (own + ".txt"),
+                                  folder / (own + ".backup.gz"), folder / "notes",
+                                  folder / "kernel-0123456789abcdef0123456789abc.gz"};
+  for (const fs::path& other : others) std::ofstream(other) << "mine";
+  std::ofstream(folder / (own + ".Ab12Cd")) << "left by a store that was interrupted";
+  DiskCache(folder, 0).store(key_of(2), binary);
+  CHECK(std::set<fs::path>(fs::directory_iterator(folder), {}) == others);
 }
 
 TEST_CASE_FIXTURE(CacheFolder, "the kernel cache drops its oldest files") {
@@ -119,11 +156,9 @@ TEST_CASE_FIXTURE(CacheFolder, "a full disk leaves no partial kernel, and keeps 
 }
 
 TEST_CASE_FIXTURE(CacheFolder, "a kernel folder that is read-only is still read") {
-  constexpr uid_t nobody = 65534;
-  const bool is_root = ::geteuid() == 0;  // who may write anywhere
-  if (is_root) REQUIRE(::chown(root.c_str(), nobody, nobody) == 0);
+  if (is_root()) REQUIRE(::chown(root.c_str(), nobody, nobody) == 0);
   CHECK(succeeds(start_process([&] {
-    if (is_root && ::setuid(nobody) != 0) return false;
+    if (is_root() && ::setuid(nobody) != 0) return false;
     cache.store(key_of(1), binary);
     fs::permissions(folder, fs::perms::owner_write, fs::perm_options::remove);
     cache.store(key_of(2), binary);

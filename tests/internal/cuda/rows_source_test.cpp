@@ -4,8 +4,6 @@
 #include <lazysparse/errors.hpp>
 #include <vector>
 
-#include "runtime/cuda/rows/disk_cache.hpp"
-#include "runtime/cuda/rows/generated_kernels.hpp"
 #include "runtime/cuda/rows/interpreted_step.hpp"
 #include "runtime/cuda/rows/kernel_source.hpp"
 #include "runtime/cuda/rows/nvrtc_compiler.hpp"
@@ -32,21 +30,6 @@ TEST_CASE("generated kernels compile for every code and type") {
 TEST_CASE("generated kernels compile for the oldest architecture") {
   CHECK(compiles(every_reduction(Element::f64), 75));
   CHECK(compiles(every_product(Element::f64), 75));
-}
-
-TEST_CASE("kernels that are compiled side by side all reach the disk") {
-  const std::array steps{every_reduction(Element::f32), every_reduction(Element::i64),
-                         every_lookup()};
-  std::vector<std::span<const Instruction>> lists;
-  lists.reserve(steps.size());
-  for (const StepWriter& step : steps) lists.emplace_back(step.instructions);
-  constexpr int architecture = 80;
-  compile_side_by_side(lists, architecture);
-  const DiskCache cache(DiskCache::default_folder());
-  for (const auto instructions : lists) {
-    const auto stored = cache.load(compilation_key(kernel_source(instructions), architecture));
-    CHECK(stored.value_or("").starts_with("\177ELF"));
-  }
 }
 
 TEST_CASE("a failed compilation is an error that quotes the compiler") {

@@ -1,12 +1,13 @@
 // The caller's current device, on a machine with two GPUs that the linker puts in place of CUDA's.
 // They hold memory and run no kernels.
-#include <cuda_runtime_api.h>
 #include <doctest/doctest.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <lazysparse/lazysparse.hpp>
 #include <set>
+
+#include "tests/faked_cuda/in_place_of.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -29,10 +30,6 @@ cudaError_t use_current() {
 }
 
 }  // namespace
-
-#define IN_PLACE_OF(call, parameters)                      \
-  cudaError_t fake_##call parameters asm("__wrap_" #call); \
-  cudaError_t fake_##call parameters
 
 IN_PLACE_OF(cudaGetDeviceCount, (int* count)) {
   *count = 2;
