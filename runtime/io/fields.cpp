@@ -34,21 +34,32 @@ void respell(std::string_view text, std::string& plain) {
   }
 }
 
-/// Of a number that is out of range, since from_chars does not tell at which end.
-bool is_tiny(std::string_view number) {
-  const std::size_t mark = number.find_first_of("eE");
-  const std::string_view digits = number.substr(0, mark);
-  const auto point = static_cast<std::int64_t>(std::min(digits.find('.'), digits.size()));
-  const auto leading = static_cast<std::int64_t>(digits.find_first_of("123456789"));
-  std::int64_t exponent = 0;
-  if (mark != npos) {
-    const std::string_view power = number.substr(mark + (number[mark + 1] == '+' ? 2 : 1));
-    if (std::from_chars(power.data(), power.data() + power.size(), exponent).ec != std::errc{}) {
-      return power.starts_with('-');
-    }
+/// The two parts of a number that from_chars has accepted.
+struct Notation {
+  explicit Notation(std::string_view number)
+      : digits(number.substr(0, number.find_first_of("eE"))) {
+    if (digits.size() == number.size()) return;
+    std::string_view power = number.substr(digits.size() + 1);
+    if (power.starts_with('+')) power.remove_prefix(1);
+    if (std::from_chars(power.data(), power.data() + power.size(), exponent).ec != std::errc{})
+      exponent = power.starts_with('-') ? INT64_MIN : INT64_MAX;
   }
-  return exponent < leading - point;
-}
+
+  /// Of a number that is out of range, since from_chars does not tell at which end.
+  [[nodiscard]] bool is_tiny() const {
+    const auto point = static_cast<std::int64_t>(std::min(digits.find('.'), digits.size()));
+    return exponent < static_cast<std::int64_t>(digits.find_first_of("123456789")) - point;
+  }
+
+  /// As 1.23457e+06 is. Not so 1e+05, which is how R writes exactly 100000.
+  [[nodiscard]] bool is_cut_before_units() const {
+    const std::size_t point = digits.find('.');
+    return point != npos && exponent > std::ssize(digits.substr(point + 1));
+  }
+
+  std::string_view digits;
+  std::int64_t exponent = 0;
+};
 
 template <class Real>
 std::errc parse_real(std::string_view text, Real& value) {
@@ -57,7 +68,7 @@ std::errc parse_real(std::string_view text, Real& value) {
   const char* end = plain.data() + plain.size();
   const auto [stop, error] = std::from_chars(plain.data(), end, value);
   if (stop != end) return std::errc::invalid_argument;
-  if (error != std::errc::result_out_of_range || !is_tiny(plain)) return error;
+  if (error != std::errc::result_out_of_range || !Notation(plain).is_tiny()) return error;
   value = plain.starts_with('-') ? -Real{0} : Real{0};
   return {};
 }
@@ -91,6 +102,14 @@ std::int64_t Fields::unusual_whole(std::string_view what) {
   }
   if (std::abs(value) > largest_exact) {
     reader_->fail(fmt::format("{} {} is far beyond the limit.", what, excerpt(text)));
+  }
+  thread_local std::string plain;
+  respell(text, plain);
+  if (Notation(plain).is_cut_before_units()) {
+    reader_->fail(fmt::format(
+        "{} {} lacks its last digits, so it may have been rounded. Save whole numbers in full, as "
+        "%d does.",
+        what, excerpt(text)));
   }
   return static_cast<std::int64_t>(value);
 }
