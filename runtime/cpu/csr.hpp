@@ -2,7 +2,9 @@
 // and each array of any width.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 
 #include "runtime/cpu/team.hpp"
 #include "runtime/kernels/sorted_search.hpp"
@@ -24,6 +26,14 @@ class AnyIndices {
       static_cast<std::int64_t*>(data_)[k] = index;
     } else {
       static_cast<std::int32_t*>(data_)[k] = static_cast<std::int32_t>(index);
+    }
+  }
+  template <class Index>
+  void copy_from(std::span<const Index> indices, std::int64_t first) const {
+    if (wide_) {
+      std::ranges::copy(indices, static_cast<std::int64_t*>(data_) + first);
+    } else {
+      std::ranges::copy(indices, static_cast<std::int32_t*>(data_) + first);
     }
   }
 

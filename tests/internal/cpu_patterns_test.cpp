@@ -19,6 +19,15 @@ std::vector<Index> sorted_without_duplicates(std::vector<Index> columns) {
   return columns;
 }
 
+Rows product_rows(const Rows& left, const Rows& right) {
+  Rows product(left.size());
+  for_each_entry(left, [&](Index row, Index k, Index) {
+    product[row].insert(product[row].end(), right[k].begin(), right[k].end());
+  });
+  for (auto& row : product) row = sorted_without_duplicates(row);
+  return product;
+}
+
 }  // namespace
 
 TEST_CASE("cpu: inspect gives the exact summary") {
@@ -115,20 +124,31 @@ TEST_CASE("cpu: unite merges rows") {
   }
 }
 
+TEST_CASE("cpu: a product has the same rows whether they are kept from its count or found again") {
+  constexpr Index inner = 60;
+  const Backend roomy = threaded_backend();
+  // From empty to longer than any that is sorted by rank.
+  const Rows left = random_rows(400, inner, 0, 25, 6);
+  const Rows right = random_rows(inner, 3000, 0, 40, 7);
+  const PatternPtr a = make_pattern(roomy, left, inner);
+  const PatternPtr b = make_pattern(roomy, right, 3000);
+  CHECK(rows_of(*roomy.sparse->multiply(*a, *b)) == product_rows(left, right));
+
+  const Rows picks = random_rows(400, 400, 1, 1, 8);
+  const PatternPtr long_rows = roomy.sparse->multiply(*a, *b);
+  CHECK(rows_of(*roomy.sparse->multiply(*make_pattern(roomy, picks, 400), *long_rows)) ==
+        product_rows(picks, product_rows(left, right)));
+}
+
 TEST_CASE("cpu: multiply finds the pattern of a product") {
   const Backend backend = threaded_backend();
   for (const Size size : sizes) {
     for (const Index inner : {0, 30}) {
       const Rows left = random_rows(size.rows, inner, 0, 4, 6);
       const Rows right = random_rows(inner, size.cols, 0, 12, 7);
-      Rows expected(size.rows);
-      for_each_entry(left, [&](Index row, Index k, Index) {
-        expected[row].insert(expected[row].end(), right[k].begin(), right[k].end());
-      });
-      for (auto& row : expected) row = sorted_without_duplicates(row);
       const auto product = backend.sparse->multiply(*make_pattern(backend, left, inner),
                                                     *make_pattern(backend, right, size.cols));
-      CHECK(rows_of(*product) == expected);
+      CHECK(rows_of(*product) == product_rows(left, right));
       CHECK(product->cols == size.cols);
     }
   }

@@ -9,7 +9,13 @@
 
 namespace lazysparse::detail::cpu {
 
-/// length_of(row, thread) gives the number of entries. The columns are left uninitialised.
+struct RowInChunk {
+  std::int64_t row;
+  std::int64_t chunk;
+  int thread;
+};
+
+/// length_of(RowInChunk) gives the number of entries. The columns are left uninitialised.
 template <class Length>
 std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowChunks& chunks,
                                        std::int64_t cols, const Length& length_of) {
@@ -21,7 +27,7 @@ std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowCh
     const Range range = chunks[chunk];
     std::int64_t total = 0;
     for (std::int64_t row = range.begin; row < range.end; ++row) {
-      const std::int64_t length = length_of(row, thread);
+      const std::int64_t length = length_of(RowInChunk{row, chunk, thread});
       lengths.set(row, length);
       total += length;
     }

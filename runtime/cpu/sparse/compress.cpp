@@ -61,8 +61,8 @@ MappedPattern compress_as(const Team& team, Pool& pool, std::int64_t rows, std::
   };
   const RowChunks chunks(by_row, 4);
   MappedPattern result;
-  result.pattern = allocate_rows(team, pool, chunks, cols, [&](std::int64_t row, int) {
-    const Range range = by_row.entries_of(row);
+  result.pattern = allocate_rows(team, pool, chunks, cols, [&](RowInChunk at) {
+    const Range range = by_row.entries_of(at.row);
     sort_by_column(std::span(given + range.begin, given + range.end));
     std::int64_t length = 0;
     for (std::int64_t k = range.begin; k < range.end; ++k) length += begins_entry(range, k) ? 1 : 0;

@@ -3,6 +3,7 @@
 #include "runtime/cpu/sparse/build_pattern.hpp"
 #include "runtime/cpu/sparse/host_sparse_kernels.hpp"
 #include "runtime/cpu/sparse/product_columns.hpp"
+#include "runtime/cpu/sparse/sort_distinct.hpp"
 
 namespace lazysparse::detail::cpu {
 namespace {
@@ -21,6 +22,60 @@ std::int64_t fewest_entries(const AnyCsr& left, std::int64_t rows, const AnyCsr&
   return total;
 }
 
+/// The count has to come before the allocation. So that it need not find the rows again, each chunk
+/// keeps its first ones, as far as its share of `most_kept` columns goes.
+template <class Finder>
+std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowChunks& chunks,
+                                       const Finder& finder, std::int64_t cols,
+                                       std::int64_t most_kept) {
+  using Column = typename Finder::Column;
+  constexpr auto column_bytes = std::int64_t{sizeof(Column)};
+  const std::int64_t share = std::min(most_kept, pool.room() / 8 / column_bytes) / chunks.count();
+  const Buffer scratch = pool.allocate(share * chunks.count() * column_bytes);
+  struct alignas(64) Kept {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    bool is_full = false;
+  };
+  std::vector<Kept> all_kept(chunks.count());
+
+  auto result = allocate_rows(team, pool, chunks, cols, [&](RowInChunk at) {
+    const std::span columns = finder.columns_of(at.row, at.thread);
+    Kept& kept = all_kept[at.chunk];
+    kept.is_full |= kept.columns + std::ssize(columns) > share;
+    if (!kept.is_full) {
+      sort_distinct(columns, scratch.data<Column>() + at.chunk * share + kept.columns);
+      kept.columns += std::ssize(columns);
+      ++kept.rows;
+    }
+    return std::ssize(columns);
+  });
+
+  const AnyCsr product = any_csr(*result);
+  team.run(chunks.count(), chunks.work(), [&](std::int64_t chunk, int thread) {
+    const Range rows = chunks[chunk];
+    const Kept kept = all_kept[chunk];
+    Column* const sorted = scratch.data<Column>() + chunk * share;
+    std::int64_t entry = product.offsets[rows.begin];
+    const auto append = [&](std::span<const Column> columns) {
+      product.columns.copy_from(columns, entry);
+      entry += std::ssize(columns);
+    };
+    append({sorted, sorted + kept.columns});
+    for (std::int64_t row = rows.begin + kept.rows; row < rows.end; ++row) {
+      const std::span columns = finder.columns_of(row, thread);
+      if (std::ssize(columns) <= share) {
+        sort_distinct(columns, sorted);
+        append({sorted, columns.size()});
+      } else {
+        std::ranges::sort(columns);
+        append(columns);
+      }
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
 std::shared_ptr<Pattern> HostSparseKernels::multiply(const Pattern& left, const Pattern& right) {
@@ -32,16 +87,7 @@ std::shared_ptr<Pattern> HostSparseKernels::multiply(const Pattern& left, const 
   }
   const RowChunks chunks(any_csr(left), 4 * (1 + right.entries / (right.rows + 1)));
   const auto build_with = [&](const auto& finder) {
-    auto result = allocate_rows(team_, *pool_, chunks, right.cols, [&](auto row, int thread) {
-      return std::ssize(finder.columns_of(row, thread));
-    });
-    const AnyCsr product = any_csr(*result);
-    fill_rows(team_, chunks, product, [&](std::int64_t row, std::int64_t entry, int thread) {
-      const auto columns = finder.columns_of(row, thread);
-      std::sort(columns.begin(), columns.end());
-      for (const std::int64_t column : columns) product.columns.set(entry++, column);
-    });
-    return result;
+    return build_product(team_, *pool_, chunks, finder, right.cols, left.entries + right.entries);
   };
   const auto build = [&]<class Indices>(Csr<Indices> a, Csr<Indices> b) {
     const int threads = team_.threads_for(chunks.work());

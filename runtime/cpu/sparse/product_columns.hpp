@@ -13,7 +13,8 @@ namespace lazysparse::detail::cpu {
 template <class Indices>
 using ColumnIn = std::remove_cvref_t<decltype(std::declval<Indices>()[0])>;
 
-/// Items between the scratch of two threads, so that they share no cache line.
+/// Items between the scratch of two threads, so that they share no cache line. A sort may
+/// read them.
 inline constexpr std::int64_t cache_line_padding = 32;
 
 /// Each thread marks a column with the number of the latest call that met it. A thread may ask for

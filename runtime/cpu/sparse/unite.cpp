@@ -26,9 +26,9 @@ std::shared_ptr<Pattern> HostSparseKernels::unite(const Pattern& left, const Pat
   const AnyCsr a = any_csr(left);
   const AnyCsr b = any_csr(right);
   const RowChunks chunks(a.entries > b.entries ? a : b, 4);
-  auto result = allocate_rows(team_, *pool_, chunks, left.cols, [&](std::int64_t row, int) {
+  auto result = allocate_rows(team_, *pool_, chunks, left.cols, [&](RowInChunk at) {
     std::int64_t length = 0;
-    merge_rows(a, b, row, [&](std::int64_t) { ++length; });
+    merge_rows(a, b, at.row, [&](std::int64_t) { ++length; });
     return length;
   });
   const AnyCsr sum = any_csr(*result);
