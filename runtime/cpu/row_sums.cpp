@@ -3,10 +3,34 @@
 namespace lazysparse::detail::cpu {
 namespace {
 
+/// Whether the first of these entries reach further into the vector than a core's cache does.
+template <class T, class Indices>
+bool is_scattered(Indices columns, Range entries) {
+  constexpr std::int64_t sample = 16;
+  constexpr std::int64_t cache_bytes = 1 << 20;
+  if (entries.size() < sample) return false;
+  std::int64_t least = columns[entries.begin];
+  std::int64_t greatest = least;
+  for (std::int64_t k = entries.begin + 1; k < entries.begin + sample; ++k) {
+    least = std::min<std::int64_t>(least, columns[k]);
+    greatest = std::max<std::int64_t>(greatest, columns[k]);
+  }
+  return greatest - least > cache_bytes / std::int64_t{sizeof(T)};
+}
+
 template <class T, class Indices>
 void multiply_csr(T* sums, Csr<Indices> pattern, const T* values, const T* x, Range rows) {
   const Indices columns = pattern.columns;
-  if (values != nullptr && x != nullptr) {
+  const Range entries{pattern.offsets[rows.begin], pattern.offsets[rows.end]};
+  constexpr std::int64_t far_ahead = 64;
+  if (values != nullptr && x != nullptr && entries.end + far_ahead <= pattern.entries &&
+      is_scattered<T>(columns, entries)) {
+    // Uneven rows defeat branch prediction, and with it the processor's own running ahead.
+    sum_rows(sums, pattern.offsets, rows, [=](std::int64_t k) {
+      __builtin_prefetch(x + columns[k + far_ahead]);
+      return math::apply<Function::multiply>(values[k], x[columns[k]]);
+    });
+  } else if (values != nullptr && x != nullptr) {
     sum_rows(sums, pattern.offsets, rows, [=](std::int64_t k) {
       return math::apply<Function::multiply>(values[k], x[columns[k]]);
     });

@@ -5,8 +5,8 @@
 namespace lazysparse::detail::cpu::test {
 namespace {
 
-/// Too many for 16-bit indices.
-constexpr Index cols = 80'000;
+/// Too many for 16-bit indices, and for a core's cache.
+constexpr Index cols = 400'000;
 
 Rows band(Index count, Index reach) {
   Rows rows(count);
@@ -28,6 +28,7 @@ std::vector<Rows> matrices() {
           band(43, 70'000),
           random_rows(501, 900, 2, 14, 2),
           random_rows(501, cols, 0, 9, 3),
+          random_rows(5000, cols, 0, 9, 5),
           random_rows(77, cols, 0, 150, 4),
           mostly_long};
 }
@@ -130,6 +131,29 @@ TEST_CASE("cpu: entries are located and found again") {
     CHECK(found == expected);
     CHECK(entries[0] == pattern->entries);
   }
+}
+
+TEST_CASE("cpu: entries are located in any order, also in long rows") {
+  const Backend backend = threaded_backend();
+  const Rows rows = random_rows(90, 200, 0, 40, 1);
+  const PatternPtr pattern = make_pattern(backend, rows, 200);
+  std::vector<Index> entries;
+  std::vector<Index> expected_rows;
+  for_each_entry(rows, [&](Index row, Index, Index entry) {
+    entries.insert(entries.begin(), entry);
+    expected_rows.insert(expected_rows.begin(), row);
+  });
+
+  Step step;
+  const std::vector matrix{step.operand(as_operand(*pattern))};
+  const int entry = step.load(entries);
+  const int row = step.add(Code::entry_row, Element::i64, {entry}, matrix);
+  const int column = step.add(Code::entry_column, Element::i64, {entry}, matrix);
+  Rows found(2, std::vector<Index>(pattern->entries));
+  step.store(found[0], row);
+  step.store(found[1], step.add(Code::find, Element::i64, {row, column}, matrix));
+  step.run(backend, pattern->entries);
+  CHECK(found == Rows{expected_rows, entries});
 }
 
 }  // namespace lazysparse::detail::cpu::test

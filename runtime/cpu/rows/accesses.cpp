@@ -88,7 +88,31 @@ void look_up_entries(const Operation& operation, const Frame& frame, LookUp look
   }
 }
 
+/// Marks where rows begin, and adds the marks up, so no branch depends on the length of a row.
+void rows_of_run(const AnyCsr& csr, Range entries, Index* rows) {
+  std::fill_n(rows, entries.size(), 0);
+  rows[0] = csr.row_of(entries.begin);
+  for (Index row = rows[0] + 1; csr.offsets[row] < entries.end; ++row)
+    ++rows[csr.offsets[row] - entries.begin];
+  std::partial_sum(rows, rows + entries.size(), rows);
+}
+
+bool is_run(const Index* entries, std::int64_t count) {
+  std::uint64_t differences = 0;
+  for (std::int64_t i = 0; i < count; ++i)
+    differences |= static_cast<std::uint64_t>(entries[i]) - entries[0] - i;
+  return differences == 0;
+}
+
 void entry_row(const Operation& operation, const Frame& frame) {
+  const AnyCsr pattern = any_csr(frame.operand(operation, 0));
+  const auto* entries = frame.argument<Index>(operation, 0);
+  const std::int64_t count = frame.rows.size();
+  // A run would step through every empty row.
+  if (count > 0 && pattern.rows <= 2 * pattern.entries && entries[0] >= 0 &&
+      entries[0] <= pattern.entries - count && is_run(entries, count)) {
+    return rows_of_run(pattern, {entries[0], entries[0] + count}, frame.result<Index>(operation));
+  }
   // Entries mostly come in order, so the row is mostly the last one found, or just after it.
   look_up_entries(operation, frame, [row = Index{0}](const AnyCsr& csr, Index entry) mutable {
     for (int tries = 0; tries < 4 && csr.offsets[row + 1] <= entry; ++tries) ++row;
@@ -106,15 +130,29 @@ void entry_count(const Operation& operation, const Frame& frame) {
   std::fill_n(frame.result<Index>(operation), frame.rows.size(), frame.operand(operation, 0).size);
 }
 
+/// In a short row, to look at all columns is quicker than to guess a branch wrong.
+template <class Indices>
+Index position_in_row(Indices columns, Range row, Index column) {
+  constexpr Index short_row = 16;
+  if (row.size() > short_row) return position_of(columns, row, column);
+  Index position = -1;
+#pragma GCC unroll 1
+  for (Index k = row.begin; k < row.end; ++k) position += (k + 1) * Index{columns[k] == column};
+  return position;
+}
+
 void find(const Operation& operation, const Frame& frame) {
-  const AnyCsr csr = any_csr(frame.operand(operation, 0));
   const auto* rows = frame.argument<Index>(operation, 0);
   const auto* columns = frame.argument<Index>(operation, 1);
   auto* result = frame.result<Index>(operation);
-  for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
-    const bool inside = rows[i] >= 0 && rows[i] < csr.rows;
-    result[i] = inside ? position_of(csr.columns, csr.entries_of(rows[i]), columns[i]) : -1;
-  }
+  const auto find_in = [&](auto csr) {
+    for (std::int64_t i = 0, count = frame.rows.size(); i < count; ++i) {
+      const bool inside = rows[i] >= 0 && rows[i] < csr.rows;
+      result[i] = inside ? position_in_row(csr.columns, csr.entries_of(rows[i]), columns[i]) : -1;
+    }
+  };
+  const RowOperand& pattern = frame.operand(operation, 0);
+  pattern.wide ? find_in(any_csr(pattern)) : find_in(narrow_csr(pattern));
 }
 
 void row_number(const Operation& operation, const Frame& frame) {
