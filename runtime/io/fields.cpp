@@ -51,7 +51,7 @@ struct Notation {
     return exponent < static_cast<std::int64_t>(digits.find_first_of("123456789")) - point;
   }
 
-  /// As 1.23457e+06 is. Not so 1e+05, which is how R writes exactly 100000.
+  /// As 1.23457e+06 is. Without a point it counts as exact, since R writes 100000 as 1e+05.
   [[nodiscard]] bool is_cut_before_units() const {
     const std::size_t point = digits.find('.');
     return point != npos && exponent > std::ssize(digits.substr(point + 1));
