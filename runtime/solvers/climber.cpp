@@ -88,6 +88,19 @@ bool Climber::forget_history() {
   return has_skipped;
 }
 
+bool Climber::give_up_factors() {
+  if (options_.method != Method::automatic) return false;
+  bool had_any = false;
+  for (auto& [rung, prepared] : prepared_) {
+    // Nothing is leaner than substitution.
+    if (rung->method == Method::triangular || std::holds_alternative<Ending>(prepared)) continue;
+    prepared = Ending::too_large;
+    if (settled_ == rung) settled_ = nullptr;
+    had_any = true;
+  }
+  return had_any;
+}
+
 void Climber::run(Climb& climb) {
   while (const std::optional<Turn> turn = next_turn(climb)) {
     const Rung& rung = *turn->rung;
@@ -245,10 +258,7 @@ Outcome Climber::apply_factors(const Rung& rung, const Climb& climb) {
   try {
     return refine(system_, *climb.goal, *std::get<std::unique_ptr<Corrector>>(known->second));
   } catch (const OutOfMemory&) {
-    if (options_.method != Method::automatic || rung.method == Method::triangular) throw;
-    // The factors left no room to use them, and an iteration can have theirs.
-    known->second = Ending::too_large;
-    if (settled_ == &rung) settled_ = nullptr;
+    if (!give_up_factors()) throw;
     return {Ending::too_large};
   }
 }

@@ -23,6 +23,8 @@ class Climber {
   [[nodiscard]] Corrector* settled_factors() const;
   /// Whether the pattern's history kept a method from being tried. It then no longer will.
   bool forget_history();
+  /// For when factors that it chose itself leave no room to work in. Whether there were any.
+  bool give_up_factors();
 
  private:
   struct Climb;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <lazysparse/errors.hpp>
 
 #include "compiler/print/quantities.hpp"
 #include "runtime/solvers/climber.hpp"
@@ -26,12 +27,9 @@ class Controller {
     if (rhs.rank() == Rank::vector) return solve_column(rhs, 0);
     Terms parts;
     for (std::int64_t first = 0; first < rhs.cols(); first += parts.back().cols()) {
-      const std::int64_t width = std::min(block_width(system_), rhs.cols() - first);
-      parts.push_back(climber_.settled_factors() != nullptr && null_space_.is_empty() && width > 1
-                          ? solve_columns(rhs, first, width)
-                          : solve_column(computed(column_of(rhs, first)), first));
+      parts.push_back(with_room([&] { return solve_from(rhs, first); }));
     }
-    return computed(untyped::hstack(parts));
+    return with_room([&] { return computed(untyped::hstack(parts)); });
   }
 
   Term factorize() {
@@ -56,6 +54,24 @@ class Controller {
  private:
   [[nodiscard]] Term zero() const {
     return computed(zero_vector(system_.written.element(), system_.size));
+  }
+
+  /// The solutions pile up beside the factors, which may then have to go.
+  Term with_room(const std::function<Term()>& work) {
+    try {
+      return work();
+    } catch (const OutOfMemory&) {
+      if (!climber_.give_up_factors()) throw;
+    }
+    return work();
+  }
+
+  /// One column, or as many as the factors take at once.
+  Term solve_from(const Term& rhs, std::int64_t first) {
+    const std::int64_t width = std::min(block_width(system_), rhs.cols() - first);
+    return climber_.settled_factors() != nullptr && null_space_.is_empty() && width > 1
+               ? solve_columns(rhs, first, width)
+               : solve_column(computed(column_of(rhs, first)), first);
   }
 
   Term solve_column(const Term& rhs, std::int64_t column) {

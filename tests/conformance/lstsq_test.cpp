@@ -136,7 +136,7 @@ TEST_CASE("weighted rows without full rank go to dense QR, or are refused") {
     if (side == 20) {
       CHECK_MATCHES(fit(), x, 1e-12);
     } else {
-      CHECK_ERROR(SolveError, "rank damping", fit());
+      CHECK_ERROR(SolveError, "rank damping memory", fit());
     }
   }
 }

@@ -148,6 +148,18 @@ TEST_CASE("a solve that has fitted goes on fitting when the choice would turn to
   }
 }
 
+TEST_CASE("factors give way to the solutions of many right-hand sides") {
+  const Triplets a = dirichlet_poisson(50);
+  const Reference x = whole_numbers<double>(a.cols, 8);
+  for (Index kilobytes = 1300; kilobytes < 1700; kilobytes += 40) {
+    CAPTURE(kilobytes);
+    const ContextScope scope(Context::cpu({.memory_limit = kilobytes << 10}));
+    const S A = to_sparse<double>(a);
+    const Dense<double> B = to_dense<double>(a * x);
+    for (int run = 0; run < 2; ++run) CHECK_MATCHES(solve(A, B), x, 1e-6);
+  }
+}
+
 TEST_CASE("reading what is too large to exist is OutOfMemory") {
   CHECK_ERROR(OutOfMemory, "bytes", Vector<double>::zeros(Index{1} << 45).to_host());
 }

@@ -155,7 +155,7 @@ class Controller {
                           ladder_.begin() + k + 1, ladder_.end(),
                           [](const LstsqRung& step) { return step.route != LstsqRoute::dense_qr; }),
                       ladder_.end());
-        latest.ending = Ending::rank_deficient;
+        latest.ending = may_factor() ? Ending::uneven_rows : Ending::rank_deficient;
       }
     }
     if (latest.ending == Ending::uneven_rows && may_factor() && !has_dense_qr_run)
