@@ -7,6 +7,8 @@ function(lazysparse_set_test_options target)
   lazysparse_set_compile_options(${target})
   # Files are compiled joined, where the short names of one would shadow those of another.
   target_compile_options(${target} PRIVATE -O0 -Wno-shadow)
+  # An exception in a check then fails its whole case.
+  target_compile_definitions(${target} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
   target_link_libraries(${target} PRIVATE
     doctest::doctest fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
