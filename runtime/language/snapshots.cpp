@@ -41,6 +41,26 @@ bool is_same_input(const Flattened& a, const Flattened& b, std::size_t k) {
          a.values[k].pattern == b.values[k].pattern;
 }
 
+/// Whether `first` passes every check that `second` has passed.
+bool can_stand_for(const Node& first, const Node& second) {
+  return first.shape == second.shape && first.indices.largest <= second.indices.largest &&
+         (first.indices.is_permutation || !second.indices.is_permutation);
+}
+
+/// For each input: whether it leads to a matrix whose number of entries is built into the graph.
+std::vector<bool> inputs_behind_counts(const Graph& graph) {
+  std::vector<bool> is_behind(graph.nodes.size());
+  std::vector<bool> inputs(graph.inputs.size());
+  for (NodeId id = graph.size(); id-- > 0;) {
+    const GraphNode& node = graph[id];
+    if (node.op == Op::values || node.op == Op::with_values) is_behind[node.inputs.front()] = true;
+    if (!is_behind[id]) continue;
+    if (node.op == Op::input) inputs[node.attributes[0]] = true;
+    for (const NodeId input : node.inputs) is_behind[input] = true;
+  }
+  return inputs;
+}
+
 [[noreturn]] void refuse_changed_captures() {
   throw InputError(
       "This compiled function must be traced again for new shapes, but something that it captured "
@@ -68,6 +88,7 @@ void restore_snapshots(Flattened& later, const TraceResult& first, const UserFun
   const std::uint64_t began = Datum::next_id();
   const Flattened now = flatten(trace_function(function, first.placeholders).outputs);
   if (!is_same_graph(then.graph, now.graph)) refuse_changed_captures();
+  const std::vector<bool> is_counted = inputs_behind_counts(later.graph);
   for (std::size_t k = 0; k < now.values.size(); ++k) {
     const Value& value = now.values[k];
     const bool is_made_by_function =
@@ -75,9 +96,12 @@ void restore_snapshots(Flattened& later, const TraceResult& first, const UserFun
         now.leaves[k]->referent != nullptr;
     if (is_made_by_function || is_same_input(now, then, k)) continue;
     if (!is_same_formula(now.graph, later.graph) || !is_same_input(now, later, k) ||
-        then.leaves[k]->shape != later.leaves[k]->shape) {
+        !can_stand_for(*then.leaves[k], *later.leaves[k])) {
       refuse_changed_captures();
     }
+    const PatternPtr& pattern = then.values[k].pattern;
+    const bool keeps_pattern = pattern && pattern == later.values[k].pattern;
+    if (is_counted[k] && !keeps_pattern) refuse_changed_captures();
     later.leaves[k] = then.leaves[k];
   }
 }

@@ -83,7 +83,11 @@ Terms TracedFunction::Recording::inputs_for(const Terms& arguments) const {
 }
 
 Terms TracedFunction::Recording::instantiate(const Terms& arguments) const {
-  return detail::instantiate(graph, inputs_for(arguments));
+  Terms outputs = detail::instantiate(graph, inputs_for(arguments));
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    if (graph[graph.outputs[k]].op == Op::transpose) outputs[k].node()->origin = origins[k];
+  }
+  return outputs;
 }
 
 TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
@@ -103,6 +107,7 @@ TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
                                   trace.placeholders.begin());
     recording.captures.emplace_back(leaf);
   }
+  for (const Term& output : trace.outputs) recording.origins.push_back(output.node()->origin);
   recording.direct = DirectCall::of(recording.graph);
   recording.bytes = (recording.direct ? 2 : 1) * heap_bytes(recording.graph) +
                     bytes_made_since(began, flat.values);

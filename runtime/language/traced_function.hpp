@@ -36,6 +36,8 @@ class TracedFunction {
     /// For each input of the graph: the position of an argument, or else a captured value.
     std::vector<std::size_t> positions;
     Terms captures;
+    /// For each output: Node::origin, which the graph lacks for a view by columns.
+    std::vector<std::vector<NodePtr>> origins = {};
     /// Of the graph, and of the captures that the function made for these shapes.
     std::int64_t bytes = 0;
 

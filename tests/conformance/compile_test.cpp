@@ -188,6 +188,38 @@ TEST_CASE("a captured count that has changed does not reach a new shape") {
   CHECK_MATCHES(function(V{1}), column({4}));
 }
 
+TEST_CASE("captured indices are put back only where they pass the checks of a new shape") {
+  Indices ends{0, 3};
+  Indices near{0, 1};
+  Indices order{0, 0};
+  const V example = V::zeros(4);
+  const auto pick_ends = compile([&](auto x) { return gather(x, ends); }, example);
+  const auto add_to_ends = compile([&](auto x) { return scatter_add(x, ends, V{1, 1}); }, example);
+  const auto pick_near = compile([&](auto x) { return gather(x, near); }, example);
+  const auto reorder = compile(
+      [&](auto x) { return x.size() == 2 ? permute(x, order) : gather(x, order); }, example);
+  ends = near = Indices{0, 2};
+  order = Indices{1, 0};
+  CHECK_ERROR(InputError, "captured changed", pick_ends(V{7, 8, 9}));
+  CHECK_ERROR(InputError, "captured changed", add_to_ends(V{7, 8, 9}));
+  CHECK_ERROR(InputError, "captured changed", reorder(V{7, 8}));
+  CHECK_MATCHES(pick_near(V{7, 8, 9}), column({7, 8}));
+}
+
+TEST_CASE("a captured matrix is put back only where a new shape has counted the same entries") {
+  S A = to_sparse<double>(sparse_rows({{1, 0}, {2, 3}}));
+  S B = A;
+  const auto leading_rows_of = [](const S& M) {
+    return compile([&M](auto x) { return values(slice(M, {0, x.size()}, {0, 2})); }, V{0});
+  };
+  const auto of_a = leading_rows_of(A);
+  const auto of_b = leading_rows_of(B);
+  A = to_sparse<double>(sparse_rows({{1, 0}, {0, 3}}));
+  B.set_values(V{4, 5, 6});
+  CHECK_ERROR(InputError, "captured changed", of_a(V{0, 0}));
+  CHECK_MATCHES(of_b(V{0, 0}), column({1, 2, 3}));
+}
+
 TEST_CASE("a new shape may choose another capture") {
   const V a{1, 1};
   const VectorExpr<double> b = 2 * V{50, 50};
