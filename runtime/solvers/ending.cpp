@@ -36,7 +36,8 @@ Explanation explanation_of(Ending ending) {
       return {"the levels of multigrid do not shrink, or would not fit in memory",
               "Leave the preconditioner to solve, or choose jacobi."};
     case Ending::no_room:
-      return {"the preconditioner would not fit in memory", "Free some values, or choose jacobi."};
+      return {"the iteration or its preconditioner would not fit in memory",
+              "Free some values, or choose jacobi."};
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
     case Ending::rank_deficient:

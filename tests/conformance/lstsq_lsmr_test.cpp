@@ -1,4 +1,6 @@
 // What only the iteration offers.
+#include <numbers>
+
 #include "tests/conformance/lstsq_problems.hpp"
 
 namespace lazysparse::test {
@@ -53,6 +55,33 @@ TEST_CASE_TEMPLATE("a faint damping leaves no null vector in a wide solution", T
     const double damping = std::is_same_v<Real<T>, float> ? 1e-3 : 1e-11;
     CHECK_MATCHES(lstsq(A, b, {.method = method, .damping = damping}), x, 1e3 * epsilon<T>);
   }
+}
+
+TEST_CASE_TEMPLATE("a large residual hides no slow wave from LSMR in single precision", T, float,
+                   std::complex<float>) {
+  // Each difference of neighbours is measured twice, with opposite errors.
+  constexpr Index n = 400;
+  Triplets a{2 * (n - 1), n};
+  for (Index i = 0; i < a.rows; ++i) {
+    add_entry(a, i, i / 2, unit<T>);
+    add_entry(a, i, i / 2 + 1, -unit<T>);
+  }
+  const Reference errors = tabulate(
+      a.rows, [](Index i) { return static_cast<double>((i % 2 == 0 ? 64 : -64) * (i / 2 % 7)); });
+  const Reference x = tabulate(n, [](Index j) {
+    return std::round(64 * std::cos(std::numbers::pi * (static_cast<double>(j) + 0.5) / n)) / 16;
+  });
+  const Vector<T> b = to_vector<T>(a * x + errors);
+  CHECK_MATCHES(lstsq(to_sparse<T>(a), b, {Method::lsmr}), x, 200 * epsilon<T>);
+
+  // The same with weights and scales, whose rounding leaves no exact null vector.
+  const auto scale = [](Index j) { return 1 + static_cast<double>(std::min(j, n - 1 - j)) / 333; };
+  const Triplets weights = diagonal_of(a.rows, [](Index i) { return i % 2 == 0 ? 0.6 : 0.8; });
+  const Triplets swapped = diagonal_of(a.rows, [](Index i) { return i % 2 == 0 ? 0.8 : 0.6; });
+  const Triplets scales = diagonal_of(n, scale);
+  const Sparse<T> rounded = to_sparse<T>(weights) * to_sparse<T>(a) * to_sparse<T>(scales);
+  const Vector<T> c = to_vector<T>(weights * (a * (scales * x)) + swapped * errors);
+  CHECK_MATCHES(lstsq(rounded, c, {Method::lsmr}), x, 1e-3);
 }
 
 TEST_CASE_TEMPLATE("LSMR takes a right preconditioner", T, ALL_TYPES) {

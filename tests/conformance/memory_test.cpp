@@ -160,6 +160,25 @@ TEST_CASE("factors give way to the solutions of many right-hand sides") {
   }
 }
 
+TEST_CASE("lstsq turns to sparse QR when its iteration finds no room") {
+  constexpr Index n = 3000;
+  Triplets a{2 * n - 1, n};
+  for (Index j = 0; j < n; ++j) {
+    add_entry(a, j, j, 4);
+    if (j + 1 == n) break;
+    add_entry(a, n + j, j, 1);
+    add_entry(a, n + j, j + 1, -1);
+  }
+  const Reference x = whole_numbers<double>(n);
+  const ContextScope scope(Context::cpu({.threads = 1, .memory_limit = 640 << 10}));
+  const auto fit = lstsq(to_sparse<double>(a), to_vector<double>(a * x));
+  if (mentions(explain(fit).text(), "SuiteSparseQR")) {
+    CHECK_MATCHES(fit, x, 1e-12);
+  } else {
+    CHECK_ERROR(Error, "memory", eval(fit));
+  }
+}
+
 TEST_CASE("reading what is too large to exist is OutOfMemory") {
   CHECK_ERROR(OutOfMemory, "bytes", Vector<double>::zeros(Index{1} << 45).to_host());
 }

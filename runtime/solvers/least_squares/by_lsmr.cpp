@@ -24,6 +24,15 @@ struct Trial {
   double error = 0;
 };
 
+struct Correction {
+  Ending ending;
+  Term x;
+  Term z;
+  /// The lengths of that step, and of what it changes in the residual.
+  double size = 0;
+  double effect = 0;
+};
+
 /// By the power method.
 double estimated_norm(DampedOperator B) {
   B.scale = 1;
@@ -158,6 +167,18 @@ class LsmrAttempt {
     return {residual, epsilon_, allowed, 3 * allowed};
   }
 
+  Correction correct(const DampedOperator& B, const Term& x, const Stacked& residual,
+                     const LsmrLimits& limits) {
+    const LsmrResult run = lsmr(B, residual, limits, teller(true));
+    const Term next = x + B.unknowns_of(run.z) * (b_norm_ * B.scale);
+    const auto seen = read_scalars(
+        {run.iterations, run.excess, length(run.z), root(B.times(run.z).squares())}, {next});
+    iterations_ += static_cast<std::int64_t>(seen[0]);
+    if (!std::isfinite(seen[2] + seen[3])) return {Ending::breakdown, x, run.z};
+    return {ending_of(seen[1], iterations_ >= settings_.most_iterations), next, run.z, seen[2],
+            seen[3]};
+  }
+
   // The recurrences only estimate the residual. So a second run starts from the true one, and must
   // find little left to correct.
   Fit refined(const DampedOperator& B, const std::optional<Term>& start) {
@@ -167,20 +188,32 @@ class LsmrAttempt {
       const std::int64_t remaining = settings_.most_iterations - iterations_;
       LsmrLimits limits = later_limits(epsilon_ * reach, remaining);
       if (pass == 0 && settings_.patience) limits.patience = *settings_.patience;
-      const LsmrResult run = lsmr(B, residual_of(x), limits, teller(true));
-      const Term next = x + B.unknowns_of(run.z) * (b_norm_ * B.scale);
-      const auto seen = read_scalars(
-          {run.iterations, run.excess, length(run.z), root(B.times(run.z).squares())}, {next});
-      const auto done = static_cast<std::int64_t>(seen[0]);
-      iterations_ += done;
-      if (!std::isfinite(seen[2] + seen[3])) return {Ending::breakdown, x, iterations_};
-      x = next;
-      reach += seen[2];
-      const Ending ending = ending_of(seen[1], done >= remaining);
-      const bool is_settled = pass > 0 && seen[3] <= widest_ * epsilon_ * reach;
-      if (ending != Ending::solved || is_settled) return {ending, x, iterations_};
+      const Correction step = correct(B, x, residual_of(x), limits);
+      x = step.x;
+      reach += step.size;
+      if (step.ending != Ending::solved) return {step.ending, x, iterations_};
+      if (pass == 0 || step.effect > widest_ * epsilon_ * reach) continue;
+      return is_single(problem_.element) ? polished(B, x, reach) : Fit{step.ending, x, iterations_};
     }
     return {Ending::stalled, x, iterations_};
+  }
+
+  // A gradient of epsilon can hide an error of epsilon times the residual and the square of the
+  // condition number. The run is in double precision, so it can go on until that is harmless.
+  Fit polished(const DampedOperator& B, const Term& x, double reach) {
+    const auto usual_limits = [&] {
+      return later_limits(epsilon_ * reach, settings_.most_iterations - iterations_);
+    };
+    LsmrLimits tight = usual_limits();
+    tight.epsilon *= epsilon_;
+    tight.least_gain = 8 * epsilon_;
+    Correction step = correct(B, x, residual_of(x), tight);
+    // It has gone after a vector that is null to rounding. The usual test leaves that out again,
+    // and overlooks little now that most of the residual is gone.
+    if (step.effect < 2 * tight.least_gain * step.size && !cancelled_) {
+      step = correct(B, x, B.times(step.z), usual_limits());
+    }
+    return {step.ending, step.x, iterations_};
   }
 
   // What a random vector has in the null space is not found again, however often the rest is

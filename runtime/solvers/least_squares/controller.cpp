@@ -138,7 +138,7 @@ class Controller {
     column_iterations_ = 0;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const auto [route, rung] = ladder_[k];
-      const Fit fit = is_direct(route) ? by_factors(route, b, column) : by_iteration(k, b, column);
+      const Fit fit = by_rung(k, b, column);
       Rung tried = rung;
       if (!is_direct(route)) tried.preconditioner = preconditioner();
       record_.add_attempt(tried, fit.ending, fit.iterations);
@@ -184,8 +184,18 @@ class Controller {
     }
   }
 
+  Fit by_rung(std::size_t k, const Term& b, std::int64_t column) {
+    const LstsqRoute route = ladder_[k].route;
+    try {
+      return is_direct(route) ? by_factors(route, b, column) : by_iteration(k, b, column);
+    } catch (const OutOfMemory&) {
+      if (route == ladder_.back().route) throw;  // nothing is left to try
+      return {is_direct(route) ? Ending::too_large : Ending::no_room};
+    }
+  }
+
   /// QR takes all right-hand sides at once.
-  Fit by_factors(LstsqRoute route, const Term& b, std::int64_t column) try {
+  Fit by_factors(LstsqRoute route, const Term& b, std::int64_t column) {
     if (route == LstsqRoute::lu) return fit_by_lu(problem_, b);
     if (!all_by_qr_) {
       const Term all = rhs_.rank() == Rank::vector ? b : in_double(rhs_);
@@ -196,9 +206,6 @@ class Controller {
       all_by_qr_ = fit.x;
     }
     return {Ending::solved, column_of(*all_by_qr_, column)};
-  } catch (const OutOfMemory&) {
-    if (route == ladder_.back().route) throw;  // nothing is left to try
-    return {Ending::too_large};
   }
 
   /// LSMR gets the time that the next rung would take, and more if that rung's analysis says so.

@@ -72,13 +72,20 @@ LsmrResult lsmr(const DampedOperator& B, const Stacked& b, const LsmrLimits& lim
     const Term by_gradient = magnitude(s[zeta_bar]) * inverse_or_zero(s[residual]) / limits.epsilon;
     return entrywise(Function::min, s[residual] / limits.residual, by_gradient);
   };
+  const Bidiagonal first(B, b, std::nullopt);
+  // What z has taken off the residual bounds |B z| from above, but for rounding.
+  const auto has_gain = [&](const Terms& s) {
+    const Term before = first.beta * first.beta;
+    const Term taken = magnitude(before - s[residual] * s[residual]) + before * limits.epsilon;
+    return squared_length(s[z]) * (limits.least_gain * limits.least_gain) < taken;
+  };
   const auto goes_on = [&](const Terms& s, const Term& count) {
     const Term left = excess(s);
     const auto keeps_pace = [&](double deadline, double share_of_digits) {
       return either(count < deadline, left < std::pow(limits.epsilon, share_of_digits - 1));
     };
-    const Term hopeful =
-        both(keeps_pace(limits.patience / 3, 0.3), keeps_pace(limits.patience, 0.7));
+    Term hopeful = both(keeps_pace(limits.patience / 3, 0.3), keeps_pace(limits.patience, 0.7));
+    if (limits.least_gain > 0) hopeful = both(hopeful, has_gain(s));
     return both(left > 1.0, both(count < limits.most_iterations, hopeful));
   };
   const auto with_vectors = [](Terms state, const Bidiagonal& next) {
@@ -117,7 +124,6 @@ LsmrResult lsmr(const DampedOperator& B, const Stacked& b, const LsmrLimits& lim
         next);
   };
 
-  const Bidiagonal first(B, b, std::nullopt);
   const Term one = Item(1.0);
   const Term zero = Item(0.0);
   const Term zeros = zero_vector(B.matrix.element(), B.matrix.cols());

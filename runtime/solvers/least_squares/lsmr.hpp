@@ -37,6 +37,8 @@ struct LsmrLimits {
   double most_iterations = 0;
   /// It gives up if it is far from the end after a third of these, or not near it after all.
   double patience = 0;
+  /// It gives up once the operator shrinks z to less than this share of its length.
+  double least_gain = 0;
 };
 
 /// All but z are real scalars.
