@@ -67,6 +67,8 @@ class Simplifier {
     if (node.op == Op::product) return product(in[0], in[1]);
     if (node.op == Op::diagonal) return diagonal(in[0], node.attributes[0], node.shape.rows);
     if (node.is(Function::conj)) return conj(in[0]);
+    if ((node.is(Function::cast) || node.is(Function::real)) && node.shape == builder_.shape(in[0]))
+      return in[0];
     if (node.op == Op::masked) return masked(in[0], in[1], node.shape);
     if (node.op == Op::col) return column(in[0], in[1], node.shape);
     if (node.op == Op::slice && is_swollen(in[0])) {

@@ -46,6 +46,16 @@ Element common_element(Terms::const_iterator first, Terms::const_iterator last) 
   return std::ranges::max_element(first, last, {}, weight)->element();
 }
 
+/// A function that changes no entry. Like every other, it forgets the order that a matrix was built
+/// in.
+Term unchanged_by(Function function, const Term& operand) {
+  const Node& node = *operand.node();
+  const bool is_argument = node.is_placeholder && node.op == Op::input;
+  const bool may_have_order =
+      node.shape.rank == Rank::sparse && (is_argument || !node.origin.empty());
+  return may_have_order ? make_term(map_operation(function, node.shape), {operand}) : operand;
+}
+
 }  // namespace
 
 Term elementwise(Function function, std::initializer_list<Term> given) {
@@ -54,10 +64,10 @@ Term elementwise(Function function, std::initializer_list<Term> given) {
   const Element element = common_element(first_value, operands.end());
   const Shape shape = common_shape(function, operands).with(result_element(function, element));
   if ((function == Function::conj || function == Function::real) && !is_complex_element(element)) {
-    return operands.front();
+    return unchanged_by(function, operands.front());
   }
   for (auto operand = first_value; operand != operands.end(); ++operand) {
-    *operand = cast(*operand, element);
+    if (operand->element() != element) *operand = cast(*operand, element);
   }
   for (Term& operand : operands) {
     if (operand.rank() == Rank::sparse && shape.rank == Rank::dense) operand = dense(operand);
@@ -69,7 +79,7 @@ Term elementwise(Function function, std::initializer_list<Term> given) {
 }
 
 Term cast(const Term& operand, Element element) {
-  if (operand.element() == element) return operand;
+  if (operand.element() == element) return unchanged_by(Function::cast, operand);
   if (is_operator(operand)) return cast_operator(operand, element);
   return make_term(map_operation(Function::cast, shape_of(operand).with(element)), {operand});
 }

@@ -44,6 +44,7 @@ bool rests_on_values(const Node& node) {
 /// one of them cannot keep its result, since it is traced or reads a view.
 bool settle_pattern(const Term& matrix) {
   bool is_settled = true;
+  Terms sources;
   std::unordered_set<NodePtr> seen;
   for (Terms open{matrix}; !open.empty();) {
     const Term term = open.back();
@@ -55,7 +56,7 @@ bool settle_pattern(const Term& matrix) {
 
     const bool can_keep = node.trace_depth == Node::closed && node.from_views == FromViews::nothing;
     if (can_keep && (node.op == Op::sparse || node.op == Op::loop_result)) {
-      static_cast<void>(with_result(term));
+      sources.push_back(term);
     } else if (rests_on_values(node)) {
       is_settled = false;
     } else if (node.op == Op::masked || node.op == Op::loop_result) {
@@ -66,15 +67,27 @@ bool settle_pattern(const Term& matrix) {
       }
     }
   }
+  untyped::evaluate(std::move(sources));
   return is_settled;
 }
 
-/// The same expression of the examples for which its placeholders stand.
+/// Only sparse matrices and Indices can decide a settled pattern. Zeros will do for the rest.
+Term example_for(const Node& placeholder) {
+  const Shape& shape = placeholder.shape;
+  if (shape.rank == Rank::sparse || is_indices(shape)) return Trace::example_of(placeholder);
+  Term zeros = shape.rank == Rank::scalar
+                   ? constant(shape.element, 0)
+                   : untyped::zeros(shape.rank, shape.element, shape.rows, shape.cols);
+  zeros.node()->engine = placeholder.engine;
+  return zeros;
+}
+
+/// An expression with the same pattern and no placeholder of the innermost trace.
 Term on_examples(const Term& matrix) {
   const Flattened flat = flatten({matrix});
   Terms inputs;
   for (const NodePtr& leaf : flat.leaves) {
-    inputs.push_back(leaf->is_placeholder ? Trace::example_of(*leaf) : Term(leaf));
+    inputs.push_back(leaf->is_placeholder ? example_for(*leaf) : Term(leaf));
   }
   return instantiate(flat.graph, inputs).front();
 }
@@ -94,6 +107,7 @@ std::int64_t count_entries(const Term& matrix) {
 }  // namespace
 
 std::int64_t untyped::stored_entries(const Term& matrix) {
+  Trace::note_count();
   const Term source = count_source(matrix);
   std::optional<std::int64_t> count = known_entries(source);
   if (!count) count = count_entries(source);

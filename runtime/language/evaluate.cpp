@@ -93,6 +93,7 @@ Terms run(Terms roots) {
   if (flat.graph.nodes.size() == flat.leaves.size()) {  // views, or the results of a past loop
     for (const NodeId output : flat.graph.outputs) outputs.push_back(flat.values[output]);
   } else {
+    if (roots.front().node()->op == Op::pattern) flat.loops.clear();  // they supply only values
     flat.add_loop_outputs();
     outputs = plan_and_execute(*engine, flat);
   }

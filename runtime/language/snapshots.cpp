@@ -1,6 +1,7 @@
 #include "runtime/language/snapshots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <lazysparse/errors.hpp>
 
 #include "runtime/language/trace.hpp"
@@ -47,18 +48,11 @@ bool can_stand_for(const Node& first, const Node& second) {
          (first.indices.is_permutation || !second.indices.is_permutation);
 }
 
-/// For each input: whether it leads to a matrix whose number of entries is built into the graph.
-std::vector<bool> inputs_behind_counts(const Graph& graph) {
-  std::vector<bool> is_behind(graph.nodes.size());
-  std::vector<bool> inputs(graph.inputs.size());
-  for (NodeId id = graph.size(); id-- > 0;) {
-    const GraphNode& node = graph[id];
-    if (node.op == Op::values || node.op == Op::with_values) is_behind[node.inputs.front()] = true;
-    if (!is_behind[id]) continue;
-    if (node.op == Op::input) inputs[node.attributes[0]] = true;
-    for (const NodeId input : node.inputs) is_behind[input] = true;
-  }
-  return inputs;
+/// Zero, infinity and NaN come out the same for every shape, even if they are computed from it.
+bool may_hide_a_size(const Value& value, Element element) {
+  if (!value.on_host) return false;
+  const double size = std::abs(number_in(*value.on_host, element));
+  return size == 0 || !std::isfinite(size);
 }
 
 [[noreturn]] void refuse_changed_captures() {
@@ -77,18 +71,32 @@ TraceResult trace_function(const UserFunction& function, const Terms& examples) 
   }
   result.outputs = function(result.placeholders);
   result.depends_on_patterns = trace.depends_on_patterns();
+  result.has_counted = trace.has_counted();
   return result;
 }
 
-void restore_snapshots(Flattened& later, const TraceResult& first, const UserFunction& function) {
+std::vector<std::size_t> TraceResult::positions_of(const Flattened& flat) const {
+  std::vector<std::size_t> positions;
+  positions.reserve(flat.leaves.size());
+  for (const NodePtr& leaf : flat.leaves) {
+    positions.push_back(std::ranges::find(placeholders, leaf, &Term::node) - placeholders.begin());
+  }
+  return positions;
+}
+
+void restore_snapshots(Flattened& later, bool has_counted, const TraceResult& first,
+                       const UserFunction& function) {
   // Such a trace needs its examples, which are not kept.
   if (first.depends_on_patterns) return;
   const Flattened then = flatten(first.outputs);
 
   const std::uint64_t began = Datum::next_id();
-  const Flattened now = flatten(trace_function(function, first.placeholders).outputs);
-  if (!is_same_graph(then.graph, now.graph)) refuse_changed_captures();
-  const std::vector<bool> is_counted = inputs_behind_counts(later.graph);
+  const TraceResult again = trace_function(function, first.placeholders);
+  const Flattened now = flatten(again.outputs);
+  if (!is_same_graph(then.graph, now.graph) ||
+      first.positions_of(then) != again.positions_of(now)) {
+    refuse_changed_captures();
+  }
   for (std::size_t k = 0; k < now.values.size(); ++k) {
     const Value& value = now.values[k];
     const bool is_made_by_function =
@@ -99,9 +107,12 @@ void restore_snapshots(Flattened& later, const TraceResult& first, const UserFun
         !can_stand_for(*then.leaves[k], *later.leaves[k])) {
       refuse_changed_captures();
     }
-    const PatternPtr& pattern = then.values[k].pattern;
-    const bool keeps_pattern = pattern && pattern == later.values[k].pattern;
-    if (is_counted[k] && !keeps_pattern) refuse_changed_captures();
+    const bool is_one_object = now.leaves[k] == later.leaves[k];
+    const bool keeps_pattern = value.pattern && value.pattern == then.values[k].pattern;
+    if ((has_counted && !keeps_pattern) ||
+        (!is_one_object && may_hide_a_size(value, now.leaves[k]->shape.element))) {
+      refuse_changed_captures();
+    }
     later.leaves[k] = then.leaves[k];
   }
 }

@@ -27,12 +27,16 @@ Term Trace::example_of(const Node& placeholder) {
   for (Trace* trace = innermost; trace != nullptr; trace = trace->outer_) {
     for (const auto& [known, example] : trace->examples_) {
       if (known.node().get() != &placeholder) continue;
-      trace->depends_on_patterns_ |=
-          placeholder.shape.rank == Rank::sparse || is_indices(placeholder.shape);
+      trace->depends_on_patterns_ = true;
       return example;
     }
   }
   throw_traced_value_escaped();
+}
+
+void Trace::note_count() {
+  for (Trace* trace = innermost; trace != nullptr; trace = trace->outer_)
+    trace->has_counted_ = true;
 }
 
 std::int64_t new_loop_number() { return loop_numbers.fetch_add(1, std::memory_order_relaxed); }

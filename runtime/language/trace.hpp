@@ -26,11 +26,16 @@ class Trace {
   [[nodiscard]] static Term example_of(const Node& placeholder);
   [[nodiscard]] bool depends_on_patterns() const { return depends_on_patterns_; }
 
+  /// Tells the running traces that a function has learnt some matrix's number of entries.
+  static void note_count();
+  [[nodiscard]] bool has_counted() const { return has_counted_; }
+
  private:
   Trace* outer_;
   int depth_;
   std::vector<std::pair<Term, Term>> examples_;
   bool depends_on_patterns_ = false;
+  bool has_counted_ = false;
 };
 
 [[nodiscard]] std::int64_t new_loop_number();

@@ -66,6 +66,20 @@ Digest patterns_of(const Terms& arguments) {
   return digest;
 }
 
+/// A pattern that follows a view could differ between the run that counts it and the next. Nothing
+/// if there is none, or inside a trace, where the views must stay references.
+std::optional<Terms> with_patterns_fixed(const Terms& arguments) {
+  const auto varies = [](const Term& term) {
+    return term.node()->from_views == FromViews::pattern;
+  };
+  if (std::ranges::none_of(arguments, varies) || Trace::depth() > 0) return std::nullopt;
+  Terms fixed = arguments;
+  for (Term& argument : fixed) {
+    if (varies(argument)) argument = with_result(argument);
+  }
+  return fixed;
+}
+
 GraphInput describe(const Term& argument) {
   GraphInput input{shape_of(argument), argument.node()->name, {}};
   if (argument.rank() == Rank::sparse) input.summary = known_summary(argument);
@@ -95,18 +109,15 @@ TracedFunction::Recording TracedFunction::record(const Terms& arguments) {
   const TraceResult trace = trace_function(function_, arguments);
   Flattened flat = flatten(trace.outputs);
   if (first_) {
-    restore_snapshots(flat, *first_, function_);
+    restore_snapshots(flat, trace.has_counted, *first_, function_);
   } else {
     first_ = trace;
   }
 
-  Recording recording{shapes_of(arguments), {}, std::move(flat.graph), {}, {}};
+  Recording recording{shapes_of(arguments), {}, {}, trace.positions_of(flat), {}};
+  recording.graph = std::move(flat.graph);
   if (trace.depends_on_patterns) recording.patterns = patterns_of(arguments);
-  for (const NodePtr& leaf : flat.leaves) {
-    recording.positions.push_back(std::ranges::find(trace.placeholders, leaf, &Term::node) -
-                                  trace.placeholders.begin());
-    recording.captures.emplace_back(leaf);
-  }
+  for (const NodePtr& leaf : flat.leaves) recording.captures.emplace_back(leaf);
   for (const Term& output : trace.outputs) recording.origins.push_back(output.node()->origin);
   recording.direct = DirectCall::of(recording.graph);
   recording.bytes = (recording.direct ? 2 : 1) * heap_bytes(recording.graph) +
@@ -158,11 +169,13 @@ TracedFunction::RecordingPtr TracedFunction::prepare(const Terms& arguments) {
 }
 
 Terms TracedFunction::apply(const Terms& arguments) {
+  if (const std::optional<Terms> fixed = with_patterns_fixed(arguments)) return apply(*fixed);
   const std::lock_guard lock(mutex_);
   return prepare(arguments)->instantiate(arguments);
 }
 
 Terms TracedFunction::call(const Terms& arguments) {
+  if (const std::optional<Terms> fixed = with_patterns_fixed(arguments)) return call(*fixed);
   std::unique_lock lock(mutex_);
   const RecordingPtr recording = prepare(arguments);
   std::unique_ptr<DirectCall> direct = Trace::depth() == 0 ? std::move(recording->direct) : nullptr;

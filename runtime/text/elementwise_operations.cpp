@@ -42,7 +42,8 @@ Value binary(const Call& call) {
 }
 
 Value build_cast(const Call& call) {
-  const Term operand = call.term(0);
+  const Value given = call.value(0);
+  const Term operand = to_term(given, value_element(given, call.type()));
   if (is_complex_element(operand.element()) && !is_complex_element(call.type())) {
     call.fail("cast would drop the imaginary part. Use real(...) or abs(...).");
   }

@@ -21,6 +21,10 @@ TEST_CASE_FIXTURE(Workplace, "eval takes a leading minus, numbers and standard i
         real_array + "3 1\n1\n-1\n5\n");
 }
 
+TEST_CASE_FIXTURE(Workplace, "a number is cast from all its digits in single precision too") {
+  CHECK(output_of("eval 'cast<double>(h)' h=0.1 --precision single") == output_of("eval h h=0.1"));
+}
+
 TEST_CASE_FIXTURE(Workplace, "eval in single precision, to a device file") {
   CHECK(output_of("eval 'sum(b) / 40' b=b.mtx --precision single --device cpu -o /dev/stdout") ==
         real_array + "1 1\n0.10000000149011612\n");

@@ -4,6 +4,18 @@
 namespace lazysparse::test {
 namespace {
 
+TEST_CASE_TEMPLATE("a function that changes no entry still gives CSR order", T, ALL_TYPES) {
+  const auto A = Sparse<T>::from_coo(2, 2, {1, 0}, {1, 0}, {20, 10});
+  const auto check = [&](const auto& function) {
+    const auto refilled = [&](const auto& M) { return assemble(function(M), values(function(M))); };
+    CHECK_MATCHES(refilled(A), sparse_rows({{10, 0}, {0, 20}}));
+    CHECK_MATCHES(compile(refilled, A)(A), sparse_rows({{10, 0}, {0, 20}}));
+  };
+  check([](const auto& M) { return cast<T>(M); });
+  check([](const auto& M) { return conj(M); });
+  check([](const auto& M) { return real(M); });
+}
+
 TEST_CASE_TEMPLATE("sums of every pair of ranks", T, ALL_TYPES) {
   CHECK_FORMULA(o.a + o.b);
   CHECK_FORMULA(o.s * o.a - o.b * o.t);

@@ -220,6 +220,28 @@ TEST_CASE("a captured matrix is put back only where a new shape has counted the 
   CHECK_MATCHES(of_b(V{0, 0}), column({1, 2, 3}));
 }
 
+TEST_CASE("a changed capture is refused where its first value cannot be put back") {
+  bool forward = true;
+  double total = 6;
+  S M = to_sparse<double>(sparse_rows({{1, 0}, {2, 3}}));
+  const auto difference =
+      compile([&](auto a, auto b) { return forward ? a - b : b - a; }, V{0}, V{0});
+  const auto share =
+      compile([&](auto x) { return (total / static_cast<double>(x.size())) * x; }, V{0, 0});
+  const auto mean = compile(
+      [&](auto x) {
+        const auto top = slice(M, {0, x.size()}, {0, 2});
+        return sum(top) / static_cast<double>(top.nnz());
+      },
+      V{0});
+  forward = false;
+  total = 0;
+  M = to_sparse<double>(sparse_rows({{1, 0}, {0, 3}}));
+  CHECK_ERROR(InputError, "captured changed", difference(V{5, 5}, V{1, 1}));
+  CHECK_ERROR(InputError, "captured changed", share(V{1, 1, 1}));
+  CHECK_ERROR(InputError, "captured changed", mean(V{0, 0}));
+}
+
 TEST_CASE("a new shape may choose another capture") {
   const V a{1, 1};
   const VectorExpr<double> b = 2 * V{50, 50};

@@ -68,5 +68,49 @@ TEST_CASE_FIXTURE(UpperBidiagonal,
   CHECK(counts_of([&] { CHECK_MATCHES(nonzero, a * a); }).plans_built == 0);
 }
 
+TEST_CASE_FIXTURE(UpperBidiagonal, "the sources of a counted pattern run in one plan") {
+  DenseExpr<double> X = dense(A);
+  SparseExpr<double> total = A;
+  for (int k = 0; k < 20; ++k) {
+    X = X * dense(A);
+    total = total + sparse(X);
+  }
+  CHECK(counts_of([&] { CHECK(total.nnz() == 6); }).plans_built == 2);
+}
+
+TEST_CASE_FIXTURE(UpperBidiagonal, "a count needs no values of the examples, for any shape") {
+  const auto shifted = compile(
+      [](auto x) {
+        const auto unit = iterate(
+            x, [](auto y) { return norm_inf(y) / norm_inf(y) < norm_inf(y); },
+            [](auto y) { return y / norm_inf(y); });
+        return values(diag(unit) + identity<double>(x.size()));
+      },
+      Vector<double>::zeros(2));
+  CHECK_MATCHES(shifted(Vector<double>{2, 4}), column({1.5, 2}));
+  CHECK_MATCHES(shifted(Vector<double>{2, 4, 8}), column({1.25, 1.5, 2}));
+
+  const auto endless = iterate(
+      row_sums(A), [](auto y) { return sum(y) > 0; }, [](auto y) { return y; }, {3});
+  CHECK((diag(endless) + A).nnz() == 5);
+}
+
+TEST_CASE("a compiled function counts and uses one run of a pattern that follows a view") {
+  std::vector<double> entries(300);
+  for (std::size_t k = 0; k < entries.size(); ++k)
+    entries[k] = 0.1 + 0.0137 * static_cast<double>(k);
+  // Zero or rounding errors, as the planner orders the products.
+  const auto wide = DenseView<double>::from_columns(300, 1, entries) *
+                    Dense<double>::from_rows(1, 3, {3, 7, -10});
+  const auto noise = sparse(wide * Dense<double>::from_rows(3, 1, {1, 1, 1}));
+  const auto function = compile(
+      [](auto M, auto X) {
+        return std::tuple{values(M), 2 * M, sum(X)};
+      },
+      noise, wide);
+  const auto results = function(noise, wide);
+  CHECK(std::get<0>(results).size() == std::get<1>(results).nnz());
+}
+
 }  // namespace
 }  // namespace lazysparse::test
