@@ -156,6 +156,12 @@ bool has_adjoint(const Term& matrix) {
   return !is_operator(matrix) || matrix.node()->bodies->apply_adjoint.has_value();
 }
 
+bool rounds_to_single(const Term& matrix) {
+  return is_operator(matrix) &&
+         std::ranges::any_of(matrix.node()->bodies->apply.nodes,
+                             [](const GraphNode& node) { return is_single(node.shape.element); });
+}
+
 void throw_operator_has_no_entries() {
   throw InputError(
       "An operator has no entries, and can only multiply vectors. Give a matrix instead.");

@@ -15,6 +15,9 @@ namespace lazysparse::detail {
 /// True of every matrix.
 [[nodiscard]] bool has_adjoint(const Term& matrix);
 
+/// Whether it is an operator whose products pass through single precision.
+[[nodiscard]] bool rounds_to_single(const Term& matrix);
+
 [[noreturn]] void throw_operator_has_no_entries();
 
 // What multiply, adjoint, transpose and cast do with an operator.

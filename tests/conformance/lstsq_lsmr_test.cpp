@@ -122,6 +122,55 @@ TEST_CASE_TEMPLATE("no preconditioner or guess changes what LSMR finds", T, ALL_
   CHECK_MATCHES(regular.by_lsmr({.approximate_inverse = holed}).x, regular.x, 200 * epsilon<T>);
 }
 
+TEST_CASE_TEMPLATE("a preconditioner that swells a damped column does not fool LSMR", T,
+                   ALL_TYPES) {
+  const double tiny = std::is_same_v<Real<T>, float> ? 0x1p-23 : 0x1p-46;
+  const Triplets g = gradient(12, 1);
+  const auto one_column = [&](double scale) {
+    return to_sparse<T>(diagonal_of(g.cols, [&](Index j) { return j == 5 ? scale : 1; }));
+  };
+  const Sparse<T> A = to_sparse<T>(g) * one_column(tiny);
+  const Vector<T> b = to_vector<T>(whole_numbers<T>(g.rows));
+  CHECK_MATCHES(
+      lstsq(
+          A, b,
+          {.method = Method::lsmr, .damping = 0.125, .approximate_inverse = one_column(1 / tiny)}),
+      fetch(lstsq(A, b, {.method = Method::qr, .damping = 0.125})), 200 * epsilon<T>);
+}
+
+TEST_CASE("uneven columns do not slow LSMR on a wide, damped matrix") {
+  const Triplets g = gradient(14, 1);
+  const Triplets scales = diagonal_of(g.rows, [](Index i) {
+    return (i % 10 == 0 ? 0.01 : 1) * (1 + static_cast<double>(i * 37 % 101) / 101);
+  });
+  const Sparse<double> A = transpose(to_sparse<double>(scales * g));
+  const Vector<double> b = to_vector<double>(whole_numbers<double>(g.cols));
+  const auto fit = try_lstsq(A, b, {.method = Method::lsmr, .damping = 0.002});
+  CHECK(fit.report.iterations < g.cols);
+  CHECK_MATCHES(fit.x, fetch(lstsq(A, b, {.method = Method::lu, .damping = 0.002})), 1e-13);
+}
+
+TEST_CASE("LSMR keeps a null vector out of the fit of a kernel in single precision") {
+  const ContextScope scope(Context::cpu());
+  const Triplets g = gradient(4, 0);
+  const auto product_with = [](const Reference& matrix) {
+    return [matrix](const float* x, float* y, Stream) {
+      for (Index i = 0; i < matrix.rows(); ++i) {
+        y[i] = 0;
+        for (Index j = 0; j < matrix.cols(); ++j)
+          y[i] += static_cast<float>(matrix.at(i, j).real()) * x[j];
+      }
+    };
+  };
+  const Sparse<float> A = to_sparse<float>(g);
+  const auto K = kernel_operator<float>(g.rows, g.cols, product_with(fetch(A)),
+                                        product_with(fetch(transpose(A))));
+  for (const Index seed : {1, 2, 3, 4}) {
+    const Vector<float> b = random_uniform<float>(g.rows, seed);
+    CHECK_MATCHES(lstsq(K, b), fetch(lstsq(A, b, {Method::qr})), 50 * epsilon<float>);
+  }
+}
+
 TEST_CASE("LSMR reports its progress, and can be cancelled") {
   const GridFit<double> fit(0.25);
   std::vector<SolveProgress> seen;

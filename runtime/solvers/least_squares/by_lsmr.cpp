@@ -2,7 +2,9 @@
 // finds some solution, so then the columns must prove to have full rank.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "runtime/language/linear_operator.hpp"
 #include "runtime/solvers/costs.hpp"
 #include "runtime/solvers/least_squares/lsmr.hpp"
 #include "runtime/solvers/least_squares/problem.hpp"
@@ -52,10 +54,10 @@ class LsmrAttempt {
  public:
   /// With `so_far`, `b` is its residual, and the result is its correction.
   LsmrAttempt(const LeastSquares& problem, const Term& b, const std::optional<Term>& so_far,
-              const LsmrSettings& settings)
+              LsmrSettings settings)
       : problem_(problem),
         sizes_(*problem.sizes),
-        settings_(settings),
+        settings_(std::move(settings)),
         b_(b),
         so_far_(so_far),
         b_norm_(read_scalars({length(so_far ? problem.padded(b, so_far) : b)}).front()),
@@ -67,14 +69,22 @@ class LsmrAttempt {
     if ((is_uneven && problem_.is_wide()) || sizes_.has_weights_beyond(widest_)) {
       return {Ending::uneven_rows};
     }
-    const bool scales = is_uneven || sizes_.column_spread > spread_worth_scaling;
+    // Scaling would spread out the many singular values that equal the damping.
+    const bool is_wide_and_damped =
+        problem_.matrix.rows() < problem_.matrix.cols() && problem_.is_well_damped();
+    const double column_spread = is_wide_and_damped ? 1 : sizes_.column_spread;
+    const bool scales = is_uneven || column_spread > spread_worth_scaling;
     if (problem_.is_wide()) return shortest();
     const bool has_help = scales || settings_.guess || settings_.preconditioner;
     if (has_help && !problem_.is_wide_and_faintly_damped()) {
-      if (std::optional<Fit> fit = if_unique(scales, is_uneven)) return *fit;
+      std::optional<Fit> fit = if_unique(scales, is_uneven);
+      if (!fit && std::exchange(settings_.preconditioner, std::nullopt) && scales) {
+        fit = if_unique(scales, is_uneven);
+      }
+      if (fit) return *fit;
     }
     if (is_uneven) return {Ending::uneven_rows, {}, iterations_};
-    if (sizes_.column_spread > widest_column_spread(problem_.element)) {
+    if (column_spread > widest_column_spread(problem_.element)) {
       return {Ending::rank_deficient, {}, iterations_};
     }
     return shortest();
@@ -96,8 +106,8 @@ class LsmrAttempt {
 
   Fit shortest() { return refined(make_operator({}, problem_.norm()), {}); }
 
-  /// Nothing if the solution is not unique. Uneven rows may be the mark of uneven columns; if they
-  /// are weights instead, the trial is inaccurate.
+  /// Nothing if the solution is not unique, or the user's preconditioner spoils it. Uneven rows may
+  /// be the mark of uneven columns; if they are weights instead, the trial is inaccurate.
   std::optional<Fit> if_unique(bool scales, bool is_uneven) {
     std::optional<Term> N = settings_.preconditioner;
     ArtefactKey key = key_for("trial", problem_.key);
@@ -120,6 +130,8 @@ class LsmrAttempt {
     const DampedOperator B = make_operator(N, N ? scaled_bound : problem_.norm());
     if (!std::isfinite(B.scale) || B.scale == 0) return Fit{Ending::breakdown};
     Fit fit = refined(B, useful_guess());
+    if (is_success(fit.ending) && settings_.preconditioner && !holds_without_preconditioner(*fit.x))
+      return std::nullopt;
     const bool is_regular = problem_.is_well_damped() && !is_uneven && !settings_.preconditioner;
     if (!is_success(fit.ending) || known || is_regular) return fit;
 
@@ -207,13 +219,24 @@ class LsmrAttempt {
     LsmrLimits tight = usual_limits();
     tight.epsilon *= epsilon_;
     tight.least_gain = 8 * epsilon_;
-    Correction step = correct(B, x, residual_of(x), tight);
-    // It has gone after a vector that is null to rounding. The usual test leaves that out again,
-    // and overlooks little now that most of the residual is gone.
-    if (step.effect < 2 * tight.least_gain * step.size && !cancelled_) {
-      step = correct(B, x, B.times(step.z), usual_limits());
-    }
-    return {step.ending, step.x, iterations_};
+    const Correction step = correct(B, x, residual_of(x), tight);
+    const bool is_null_to_rounding = step.effect < 2 * tight.least_gain * step.size;
+    if (!is_null_to_rounding) return {step.ending, step.x, iterations_};
+    if (cancelled_) return {Ending::cancelled, x, iterations_};
+    // Rounding would drown the product with so long a step.
+    if (rounds_to_single(problem_.matrix)) return {Ending::solved, x, iterations_};
+    // The usual test leaves the null vector out again, and overlooks little without the residual.
+    const Correction again = correct(B, x, B.times(step.z), usual_limits());
+    return {again.ending, again.x, iterations_};
+  }
+
+  /// A preconditioner that makes some columns far too large hides the others from the tests.
+  [[nodiscard]] bool holds_without_preconditioner(const Term& x) const {
+    constexpr double few = 20;
+    const DampedOperator B = make_operator({}, problem_.norm());
+    const Term z = lsmr(B, residual_of(x), {epsilon_, epsilon_, few, 3 * few}, {}).z;
+    const auto seen = read_scalars({root(B.times(z).squares()), length(x)});
+    return seen[0] <= widest_ * epsilon_ * (1 + seen[1] / (b_norm_ * B.scale));
   }
 
   // What a random vector has in the null space is not found again, however often the rest is
@@ -241,7 +264,7 @@ class LsmrAttempt {
 
   const LeastSquares& problem_;
   const Sizes& sizes_;
-  const LsmrSettings& settings_;
+  LsmrSettings settings_;
   Term b_;
   std::optional<Term> so_far_;
   double b_norm_;

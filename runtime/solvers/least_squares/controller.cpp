@@ -242,8 +242,9 @@ class Controller {
   [[nodiscard]] LsmrSettings settings_for(std::int64_t column) const {
     const SolveOptions& options = request_.options;
     const Term& A = problem_.matrix;
+    const std::int64_t runs = is_single(problem_.element) ? 3 : 1;  // with those that polish
     LsmrSettings settings{
-        options.max_iterations.value_or(default_iterations(std::min(A.rows(), A.cols())))};
+        options.max_iterations.value_or(runs * default_iterations(std::min(A.rows(), A.cols())))};
     if (const auto& guess = options.initial_guess.term) {
       settings.guess = in_double(column_of(*guess, column));
       require_finite(read_scalars({length(*settings.guess)}, {*settings.guess}).front(), "lstsq",
