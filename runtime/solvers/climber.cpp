@@ -147,9 +147,9 @@ bool Climber::applies(const Rung& rung, const Climb& climb) const {
   switch (rung.when) {
     case When::always: break;
     case When::triangular: return survey.triangular;
-    case When::may_be_definite: return survey.hermitian && may_be_definite;
-    case When::indefinite: return survey.hermitian && !may_be_definite;
-    case When::not_hermitian: return !survey.hermitian;
+    case When::may_be_definite: return survey.passes_as_hermitian && may_be_definite;
+    case When::indefinite: return survey.passes_as_hermitian && !may_be_definite;
+    case When::not_hermitian: return !survey.passes_as_hermitian;
     case When::after_breakdown: return climb.has_broken_down;
   }
   return true;

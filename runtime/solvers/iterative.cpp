@@ -45,6 +45,13 @@ Term jacobi_diagonal(Method method, const Term& diagonal, const Term& row_sizes,
   return method == Method::minres ? magnitude(usable) : usable;
 }
 
+/// MINRES needs it positive definite, and the matrix does not tell the sign of a user's.
+Term scale_of_inverse(const IterativeMethod& method, const Term& b, double size) {
+  if (method.method != Method::minres || method.preconditioner != Preconditioner::user)
+    return Item(size);
+  return where(real_dot(b, method.inverse(b)) < 0.0, -std::abs(size), std::abs(size));
+}
+
 KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& row_sizes,
                              const Term& b, const IterativeMethod& method, const Numbers& numbers) {
   const bool is_scaled = method.preconditioner != Preconditioner::none;
@@ -73,7 +80,8 @@ KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Ter
   } else if (method.preconditioner == Preconditioner::chebyshev) {
     problem.preconditioner = chebyshev(problem, row_sizes / std::abs(numbers.size));
   } else if (method.inverse) {
-    problem.preconditioner = [&](const Term& r) { return method.inverse(r) * numbers.size; };
+    const Term scale = scale_of_inverse(method, problem.b, numbers.size);
+    problem.preconditioner = [&, scale](const Term& r) { return method.inverse(r) * scale; };
   }
   KrylovResult result = method.method == Method::cg       ? conjugate_gradients(problem)
                         : method.method == Method::minres ? minres(problem)
@@ -244,6 +252,20 @@ bool is_inflated(const System& system, const Goal& goal, const Outcome& outcome,
          !(system.survey->hermitian && is_mostly_in_range(system, x, probing, distance));
 }
 
+/// A null space that is given may be incomplete, and no random load is known to be consistent. But
+/// A x is: solved down to the rounding of the entries, it gives back all of x but null vectors.
+bool is_inflated_beside_null_space(const System& system, const Goal& goal, const Outcome& outcome,
+                                   const IterativeMethod& probing) {
+  const Term x = in_double(outcome.best->x);
+  const Term load = apply_by_parts(system.matrix, x);
+  const Norms norms = norms_of(system, load, {load});
+  const Norms terms = norms_of(system, apply_magnitudes(system.matrix, magnitude(x)));
+  const double reduction = 4 * singular_distance(system.data_element) * terms.scaled / norms.scaled;
+  if (!(reduction < 1)) return true;
+  const Term y = IterativeCorrector(system, probing).correct(load, norms.plain, reduction);
+  return !(read_scalars({length(goal.null_space.removed_from(x - y)) / length(x)}).front() < 0.5);
+}
+
 }  // namespace
 
 IterativeMethod iterative_method(Method method, Preconditioner preconditioner,
@@ -260,7 +282,7 @@ IterativeMethod iterative_method(Method method, Preconditioner preconditioner,
 }
 
 std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& method) {
-  if (needs_hermitian(method.method) && !survey.hermitian) return Ending::not_hermitian;
+  if (needs_hermitian(method.method) && !survey.passes_as_hermitian) return Ending::not_hermitian;
   if (needs_one_sign(method) && !survey.diagonal_has_one_sign()) return Ending::not_definite;
   return std::nullopt;
 }
@@ -290,10 +312,14 @@ Outcome solve_iteratively(const System& system, const Goal& goal, const Iterativ
     return {Ending::singular, {}, outcome.iterations};
   }
   // Only a matrix that is not singular may miss the tolerance.
-  if (goal.is_binding && goal.null_space.is_empty() && method.method == Method::cg &&
-      outcome.ending == Ending::solved_to_rounding) {
+  if (!goal.is_binding || outcome.ending != Ending::solved_to_rounding) return outcome;
+  if (goal.null_space.is_empty() && method.method == Method::cg) {
     if (const auto doubt = doubt_of_regularity(system, probing, method))
       return {*doubt, {}, outcome.iterations};
+  }
+  if (!goal.null_space.is_empty() && method.method != Method::cg &&
+      is_inflated_beside_null_space(system, goal, outcome, probing)) {
+    return {Ending::singular, {}, outcome.iterations};
   }
   return outcome;
 }

@@ -36,7 +36,7 @@ Prepared prepare(const System& system, const Rung& rung, const SolveOptions& opt
     case Method::qr: return prepare_qr(system, options.check);
     case Method::cholesky:
       // Who asks for it by name wants to hear of a matrix that is negative definite.
-      if (options.method == Method::cholesky && system.survey->hermitian &&
+      if (options.method == Method::cholesky && system.survey->passes_as_hermitian &&
           !(system.survey->greatest_diagonal > 0)) {
         return Ending::not_definite;
       }

@@ -22,10 +22,12 @@ NullSpace::NullSpace(const System& system, const Term& vectors)
     const auto leftover = [&](const Term& matrix) {
       return length(apply_by_parts(matrix, unit) / system.row_sizes());
     };
-    const auto measures =
-        read_scalars({length(given), length(fresh), leftover(system.matrix),
-                      leftover(needs_adjoint ? untyped::adjoint(system.matrix) : system.matrix)},
-                     {unit});
+    const Term energy = magnitude(untyped::dot(unit, apply_by_parts(system.matrix, unit))) /
+                        real_dot(unit, unit * system.row_sizes());
+    const auto measures = read_scalars(
+        {length(given), length(fresh), leftover(system.matrix),
+         leftover(needs_adjoint ? untyped::adjoint(system.matrix) : system.matrix), energy},
+        {unit});
     require_finite(measures[0], "solve", "null space");
     if (measures[1] <= negligible * measures[0]) {
       throw InputError(fmt::format(
@@ -40,6 +42,8 @@ NullSpace::NullSpace(const System& system, const Term& vectors)
     }
     annihilates_adjoint_ &=
         measures[3] <= 4 * (measures[2] + singular_distance(system.data_element));
+    // An error in a null vector enters this squared, but the shift of a regular matrix in full.
+    annihilates_adjoint_ &= measures[4] <= std::max(32 * epsilon_of(system.data_element), 1e-12);
     basis_.push_back(unit);
   }
 }

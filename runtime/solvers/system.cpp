@@ -38,7 +38,7 @@ bool has_triangular_values(const System& system, const Survey& survey) {
       survey.magnitude_sums.term(system.engine) - magnitude(survey.diagonal.term(system.engine));
   const auto row = [&](std::int64_t k) { return greatest(entries_of(rest, k, 1)); };
   const auto sums = read_scalars({greatest(rest), row(0), row(system.size - 1)});
-  if (sums[0] > 0 && (survey.hermitian || (sums[1] > 0 && sums[2] > 0))) return false;
+  if (sums[0] > 0 && (survey.passes_as_hermitian || (sums[1] > 0 && sums[2] > 0))) return false;
   const Triangles found = triangles_of(system.matrix);
   return found.lower || found.upper;
 }
@@ -53,7 +53,7 @@ bool has_entries_beside_a_zero(const System& system, const Term& sums, const Ter
          0;
 }
 
-std::shared_ptr<const Survey> take_survey(const System& system) {
+std::shared_ptr<const Survey> take_survey(const System& system, Property stated) {
   const ArtefactCache::Intermediates magnitudes(system.engine.artefacts);
   const auto [sums, entries] = row_measures(system.matrix);
   const Term diagonal = real_part(entries);
@@ -62,7 +62,9 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   Terms questions{greatest(sums),     least_positive(sums),      least(diagonal),
                   greatest(diagonal), least(magnitude(entries)), least_positive(shares),
                   greatest(shares)};
-  if (!system.facts.hermitian) questions.push_back(asymmetry(system.matrix, sums));
+  const bool is_proven =
+      stated == Property::none ? system.facts.hermitian : facts_of(system.written).hermitian;
+  if (!is_proven) questions.push_back(asymmetry(system.matrix, sums));
   const std::vector<double> answers = read_scalars(questions, {sums, entries});
   require_finite(answers[0], "solve", "matrix");
 
@@ -79,8 +81,9 @@ std::shared_ptr<const Survey> take_survey(const System& system) {
   const double inner_solves = is_operator(system.matrix) ? 1e-8 : 0;
   const double rounding = std::max(4 * epsilon_of(system.data_element), inner_solves) *
                           std::sqrt(static_cast<double>(system.size));
-  survey->hermitian = system.facts.hermitian || answers[7] <= rounding;
-  survey->is_saddle_point = survey->hermitian && survey->diagonal_has_zero &&
+  survey->hermitian = is_proven || answers[7] <= rounding;
+  survey->passes_as_hermitian = survey->hermitian || system.facts.hermitian;
+  survey->is_saddle_point = survey->passes_as_hermitian && survey->diagonal_has_zero &&
                             survey->diagonal_has_one_sign() &&
                             has_entries_beside_a_zero(system, sums, entries);
   survey->triangular = has_triangular_values(system, *survey);
@@ -130,7 +133,8 @@ System::System(Engine& owner, const Term& operator_as_written, Property stated)
       facts(facts_with(written, stated)),
       key(key_of(written, false)) {
   key.recipe.add(facts.hermitian);  // what rests on a statement is not found without it
-  survey = find_or_make<Survey>(engine, key_for("survey", key), [&] { return take_survey(*this); });
+  survey = find_or_make<Survey>(engine, key_for("survey", key),
+                                [&] { return take_survey(*this, stated); });
 }
 
 Term System::row_sizes() const {

@@ -51,8 +51,10 @@ struct Survey final : Datum {
   /// Of the share that a diagonal entry has in its row's sum, over the rows that are not empty.
   double least_share = 1;
   double greatest_share = 1;
-  /// Up to rounding. It steers the choice of method, and is not trusted for the answer.
+  /// Up to rounding, by its form or its values.
   bool hermitian = false;
+  /// That, or the user says so. It steers the choice of method, and is not trusted for the answer.
+  bool passes_as_hermitian = false;
   /// The values of a stored matrix fill one triangle at most, whatever its pattern.
   bool triangular = false;
 };

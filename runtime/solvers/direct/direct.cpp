@@ -64,7 +64,7 @@ double shift_for(const System& system, double tolerance) {
 }
 
 std::optional<Ending> unfit_for_cholesky(const Survey& survey) {
-  if (!survey.hermitian) return Ending::not_hermitian;
+  if (!survey.passes_as_hermitian) return Ending::not_hermitian;
   if (!survey.diagonal_has_one_sign()) return Ending::not_definite;
   return std::nullopt;
 }
@@ -80,7 +80,7 @@ Prepared prepare_cholesky(const System& system, bool checked) {
 }
 
 Prepared prepare_ldl(const System& system, bool checked) {
-  if (!system.survey->hermitian) return Ending::not_hermitian;
+  if (!system.survey->passes_as_hermitian) return Ending::not_hermitian;
   return prepare_exactly(system, Elimination::ldl, 1, checked);
 }
 

@@ -165,7 +165,7 @@ std::shared_ptr<IncompleteFactors> factor_with_least_shift(const System& system,
 
 std::variant<LinearMap, Ending> incomplete_inverse(const System& system, Preconditioner kind) {
   const bool hermitian = kind == Preconditioner::ic;
-  if (hermitian && !system.survey->hermitian) return Ending::not_hermitian;
+  if (hermitian && !system.survey->passes_as_hermitian) return Ending::not_hermitian;
   if (hermitian && !system.survey->diagonal_has_one_sign()) return Ending::not_definite;
   Engine& engine = system.engine;
   const auto factors =
