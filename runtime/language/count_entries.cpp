@@ -1,6 +1,7 @@
 // How many entries a sparse term has. Expressions take their shapes from this, so a count must hold
 // in every later run.
 #include <lazysparse/errors.hpp>
+#include <map>
 #include <unordered_set>
 
 #include "runtime/language/flatten.hpp"
@@ -44,7 +45,7 @@ bool rests_on_values(const Node& node) {
 /// one of them cannot keep its result, since it is traced or reads a view.
 bool settle_pattern(const Term& matrix) {
   bool is_settled = true;
-  Terms sources;
+  std::map<std::shared_ptr<Engine>, Terms> sources;  // so that each stays in its context
   std::unordered_set<NodePtr> seen;
   for (Terms open{matrix}; !open.empty();) {
     const Term term = open.back();
@@ -56,7 +57,7 @@ bool settle_pattern(const Term& matrix) {
 
     const bool can_keep = node.trace_depth == Node::closed && node.from_views == FromViews::nothing;
     if (can_keep && (node.op == Op::sparse || node.op == Op::loop_result)) {
-      sources.push_back(term);
+      sources[engine_of(term)].push_back(term);
     } else if (rests_on_values(node)) {
       is_settled = false;
     } else if (node.op == Op::masked || node.op == Op::loop_result) {
@@ -67,27 +68,58 @@ bool settle_pattern(const Term& matrix) {
       }
     }
   }
-  untyped::evaluate(std::move(sources));
+  for (auto& [engine, terms] : sources) {
+    const ContextScope scope(untyped::context_of(engine ? terms.front() : matrix));
+    untyped::evaluate(std::move(terms));
+  }
   return is_settled;
 }
 
-/// Only sparse matrices and Indices can decide a settled pattern. Zeros will do for the rest.
-Term example_for(const Node& placeholder) {
-  const Shape& shape = placeholder.shape;
-  if (shape.rank == Rank::sparse || is_indices(shape)) return Trace::example_of(placeholder);
-  Term zeros = shape.rank == Rank::scalar
-                   ? constant(shape.element, 0)
-                   : untyped::zeros(shape.rank, shape.element, shape.rows, shape.cols);
-  zeros.node()->engine = placeholder.engine;
-  return zeros;
+/// Integers that are computed may count a loop's iterations.
+bool supplies_only_values(const GraphNode& node) {
+  if (node.op == Op::loop || node.op == Op::loop_variable) return false;
+  if (node.shape.rank == Rank::sparse || is_indices(node.shape)) return false;
+  return is_field_element(node.shape.element) || node.op == Op::input;
 }
 
-/// An expression with the same pattern and no placeholder of the innermost trace.
+/// An expression with the same settled pattern, in which zeros stand for all that only supplies
+/// values. So counting runs none of the user's solves or conditions.
+Term without_values(const Term& matrix) {
+  const Flattened flat = flatten({matrix});
+  Terms inputs;
+  for (const NodePtr& leaf : flat.leaves) inputs.emplace_back(leaf);
+  Graph graph;
+  const auto add_zeros = [&](const Shape& shape) {
+    graph.nodes.push_back({{Op::input, shape, {std::ssize(inputs)}}, {}});
+    inputs.push_back(shape.rank == Rank::scalar
+                         ? constant(shape.element, 0)
+                         : untyped::zeros(shape.rank, shape.element, shape.rows, shape.cols));
+    inputs.back().node()->engine = flat.engine_of_roots;
+    return graph.size() - 1;
+  };
+
+  std::vector<NodeId> renamed;
+  renamed.reserve(flat.graph.nodes.size());
+  for (GraphNode node : flat.graph.nodes) {
+    if (supplies_only_values(node)) {
+      renamed.push_back(add_zeros(node.shape));
+      continue;
+    }
+    for (NodeId& input : node.inputs) input = renamed[input];
+    if (node.op == Op::masked) node.inputs.front() = add_zeros(node.shape);
+    renamed.push_back(graph.size());
+    graph.nodes.push_back(std::move(node));
+  }
+  graph.outputs = {renamed[flat.graph.outputs.front()]};
+  return instantiate(graph, inputs).front();
+}
+
+/// The same expression of the examples for which its placeholders stand.
 Term on_examples(const Term& matrix) {
   const Flattened flat = flatten({matrix});
   Terms inputs;
   for (const NodePtr& leaf : flat.leaves) {
-    inputs.push_back(leaf->is_placeholder ? example_for(*leaf) : Term(leaf));
+    inputs.push_back(leaf->is_placeholder ? Trace::example_of(*leaf) : Term(leaf));
   }
   return instantiate(flat.graph, inputs).front();
 }
@@ -98,7 +130,7 @@ std::int64_t count_entries(const Term& matrix) {
   if (matrix.node()->trace_depth == Node::closed) {
     return value_of(make_term({Op::pattern, shape_of(matrix)}, {matrix})).pattern->entries;
   }
-  if (is_settled) return untyped::stored_entries(on_examples(matrix));
+  if (is_settled) return untyped::stored_entries(on_examples(without_values(matrix)));
   throw InputError(
       "The number of entries of this traced matrix is not fixed, so nnz, values, with_values and "
       "assemble cannot be used on it. Put it on a fixed pattern first, with masked(matrix, A).");

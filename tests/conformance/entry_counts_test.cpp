@@ -95,6 +95,27 @@ TEST_CASE_FIXTURE(UpperBidiagonal, "a count needs no values of the examples, for
   CHECK((diag(endless) + A).nnz() == 5);
 }
 
+TEST_CASE_FIXTURE(UpperBidiagonal, "the count of a traced repeat runs no solve on made-up values") {
+  const Vector<double> b{2, 4, 8};
+  const auto scaled = [&](auto d) {
+    const auto weights = solve(diag(d), b);
+    const auto [M, y] = repeat(2, std::tuple{A, d}, [&](auto P, auto z) {
+      return std::tuple{diag(weights) * P, solve(P, z)};
+    });
+    return values(M);
+  };
+  CHECK_MATCHES(compile(scaled, b)(Vector<double>{1, 4, 8}), column({4, 4, 1, 1, 1}));
+}
+
+TEST_CASE_FIXTURE(UpperBidiagonal, "a count leaves each operand in its context") {
+  const Context other = fresh_context();
+  const SparseExpr<double> here = sparse(dense(A));
+  const SparseExpr<double> there = sparse(dense(A.to(other)));
+  CHECK((here + there).nnz() == 5);
+  CHECK(eval(here).context() == Context::current());
+  CHECK(eval(there).context() == other);
+}
+
 TEST_CASE("a compiled function counts and uses one run of a pattern that follows a view") {
   std::vector<double> entries(300);
   for (std::size_t k = 0; k < entries.size(); ++k)
