@@ -38,7 +38,9 @@ struct StoredForm {
 };
 template <EigenSparse M>
 struct StoredForm<M> {
-  using Type = Eigen::SparseMatrix<typename M::Scalar, Eigen::RowMajor, typename M::StorageIndex>;
+  static constexpr bool by_rows = requires { requires M::IsRowMajor != 0; };
+  using Type = Eigen::SparseMatrix<typename M::Scalar, by_rows ? Eigen::RowMajor : Eigen::ColMajor,
+                                   typename M::StorageIndex>;
 };
 
 template <class T>

@@ -685,6 +685,8 @@ contains
     integer(i64), target :: rows, cols
     integer(i64) :: lines, capacity
     integer(c_int) :: status
+    ! With CONTIGUOUS, a compiler may pass a copy, and a bound matrix would miss its new values.
+    if (.not. has_whole_columns(values, 'the result', error)) return
     status = c_result_size(self%handle, c_loc(rows), c_loc(cols), c_null_ptr)
     call check(status, error)
     if (status /= lazysparse_ok) return
@@ -708,7 +710,7 @@ contains
   subroutine run_sparse_s32(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(c_int32_t), intent(inout) :: offsets(:), indices(:)
-    real(c_float), intent(inout), contiguous, target :: values(:)
+    real(c_float), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -717,7 +719,7 @@ contains
   subroutine run_sparse_s64(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(i64), intent(inout) :: offsets(:), indices(:)
-    real(c_float), intent(inout), contiguous, target :: values(:)
+    real(c_float), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -726,7 +728,7 @@ contains
   subroutine run_sparse_d32(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(c_int32_t), intent(inout) :: offsets(:), indices(:)
-    real(c_double), intent(inout), contiguous, target :: values(:)
+    real(c_double), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -735,7 +737,7 @@ contains
   subroutine run_sparse_d64(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(i64), intent(inout) :: offsets(:), indices(:)
-    real(c_double), intent(inout), contiguous, target :: values(:)
+    real(c_double), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -744,7 +746,7 @@ contains
   subroutine run_sparse_c32(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(c_int32_t), intent(inout) :: offsets(:), indices(:)
-    complex(c_float), intent(inout), contiguous, target :: values(:)
+    complex(c_float), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -753,7 +755,7 @@ contains
   subroutine run_sparse_c64(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(i64), intent(inout) :: offsets(:), indices(:)
-    complex(c_float), intent(inout), contiguous, target :: values(:)
+    complex(c_float), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -762,7 +764,7 @@ contains
   subroutine run_sparse_z32(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(c_int32_t), intent(inout) :: offsets(:), indices(:)
-    complex(c_double), intent(inout), contiguous, target :: values(:)
+    complex(c_double), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)
@@ -771,7 +773,7 @@ contains
   subroutine run_sparse_z64(self, offsets, indices, values, csc, error)
     class(lazysparse_formula), intent(in) :: self
     integer(i64), intent(inout) :: offsets(:), indices(:)
-    complex(c_double), intent(inout), contiguous, target :: values(:)
+    complex(c_double), intent(inout), target :: values(:)
     logical, intent(in), optional :: csc
     type(lazysparse_error), intent(out), optional :: error
     call run_sparse_in(self, offsets, indices, layout_of(values), csc, error)

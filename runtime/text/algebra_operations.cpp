@@ -16,11 +16,13 @@ std::optional<Literal> folded(const Call& call, const Value& a, const Value& b) 
 }
 
 Value with_sign(const Call& call) {
-  Value operand = call.value(0);
+  const Value operand = call.value(0);
   call.require(Need::numbers, value_element(operand, call.type()));
-  if (call.name() == "+") return operand;
-  if (const auto* number = std::get_if<Literal>(&operand)) return negated(*number);
-  return untyped::elementwise(Function::negate, {std::get<Term>(operand)});
+  const bool is_plus = call.name() == "+";
+  if (const auto* number = std::get_if<Literal>(&operand))
+    return is_plus ? *number : negated(*number);
+  const Term& term = std::get<Term>(operand);
+  return is_plus ? in_csr_order(term) : untyped::elementwise(Function::negate, {term});
 }
 
 template <Function F>

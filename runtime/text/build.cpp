@@ -38,7 +38,8 @@ class Builder {
 
   Argument visit_option(const Syntax& option) {
     const Syntax& setting = option.children.front();
-    const bool plain_word = setting.kind == Kind::name && !scope_->values.contains(setting.word);
+    const bool plain_word = setting.kind == Kind::name && !takes_an_array(option.word) &&
+                            !scope_->values.contains(setting.word);
     Argument result{.place = option.place, .option = &option};
     result.items.push_back(plain_word ? Argument{.place = setting.place} : visit(setting));
     return result;
@@ -103,7 +104,9 @@ bool is_arithmetic(const Syntax& syntax) {
 }
 
 void check_words_in(const Syntax& syntax, const Scope& scope) {
-  if (syntax.kind == Kind::option && syntax.children.front().kind == Kind::name) return;
+  if (syntax.kind == Kind::option && syntax.children.front().kind == Kind::name &&
+      !takes_an_array(syntax.word))
+    return;
   if (syntax.kind == Kind::name && !scope.values.contains(syntax.word)) reject_name(syntax, scope);
   if (syntax.kind == Kind::call) {
     static_cast<void>(find_operation(syntax, syntax.children.size(), scope));

@@ -104,6 +104,10 @@ Options changed(Options options, const Call& call, std::size_t k, std::string_vi
 
 }  // namespace
 
+bool takes_an_array(std::string_view option) {
+  return option == "initial_guess" || option == "null_space" || option == "approximate_inverse";
+}
+
 SolveOptions solve_options(const Call& call, std::size_t k) {
   return changed(call.scope().solve_options, call, k,
                  "options such as {.method = cg, .tolerance = 1e-8}", solve_setters);

@@ -31,4 +31,7 @@ inline constexpr auto property_words = std::to_array<std::pair<std::string_view,
 /// Sets the option that `setting` is named for to its one argument, which `word` spells.
 void set_for_both(Scope& scope, const Syntax& word, const Call& setting);
 
+/// For these, an unknown word is a misspelt name.
+[[nodiscard]] bool takes_an_array(std::string_view option);
+
 }  // namespace lazysparse::detail::text

@@ -99,7 +99,7 @@ Value build_inverse_blocks(const Call& call) {
 template <Term (*F)(const Term&), Rank Result>
 Value converted(const Call& call) {
   const Term matrix = call.matrix(0);
-  return matrix.rank() == Result ? matrix : F(matrix);
+  return matrix.rank() == Result ? in_csr_order(matrix) : F(matrix);
 }
 
 Value count_rows(const Call& call) { return whole_literal(call.array(0).rows()); }

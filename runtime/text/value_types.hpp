@@ -23,4 +23,9 @@ using untyped::Term;
 /// Such as "a 3x4 sparse matrix".
 [[nodiscard]] std::string describe(const Value& value);
 
+/// The same entries as a computed value, which forgets the order that a matrix was built in.
+[[nodiscard]] inline Term in_csr_order(const Term& term) {
+  return untyped::cast(term, term.element());
+}
+
 }  // namespace lazysparse::detail::text

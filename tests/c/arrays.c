@@ -113,6 +113,19 @@ static void result_over_a_bound_matrix(Fixture* f) {
   lazysparse_destroy_formula(formula);
 }
 
+static void empty_result_over_a_matrix(Fixture* f) {
+  lazysparse_formula* formula;
+  int32_t offsets[] = {0, 1, 2}, indices[] = {0, 1};
+  double values[] = {3, 4};
+  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, indices,
+                                  values, 0));
+  CHECK_OK(lazysparse_compile(f->context, "triu(M, 1)", &formula));
+  CHECK_OK(lazysparse_run_sparse(formula, LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, indices, values, 0));
+  CHECK(offsets[2] == 0);
+  CHECK_FAILS(INPUT_ERROR, "M", run_text(f->context, "M * u", "x"));
+  lazysparse_destroy_formula(formula);
+}
+
 /* A full matrix keeps its pattern, but its values may be written in another order. */
 static void result_in_another_order(Fixture* f) {
   const struct {
@@ -191,6 +204,7 @@ void test_arrays(void) {
   run_case(scalars);
   run_case(sparse_result);
   run_case(result_over_a_bound_matrix);
+  run_case(empty_result_over_a_matrix);
   run_case(result_in_another_order);
   run_case(empty_arrays);
 }

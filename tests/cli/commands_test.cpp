@@ -21,6 +21,13 @@ TEST_CASE_FIXTURE(Workplace, "eval takes a leading minus, numbers and standard i
         real_array + "3 1\n1\n-1\n5\n");
 }
 
+TEST_CASE_FIXTURE(Workplace, "a sign or a conversion that changes nothing gives CSR order") {
+  scratch.write("U.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n2 2 20\n1 1 10\n");
+  const std::string same = output_of("eval U U=U.mtx");
+  CHECK(output_of("eval 'assemble(+U, values(U))' U=U.mtx") == same);
+  CHECK(output_of("eval 'assemble(sparse(U), values(U))' U=U.mtx") == same);
+}
+
 TEST_CASE_FIXTURE(Workplace, "a number is cast from all its digits in single precision too") {
   CHECK(output_of("eval 'cast<double>(h)' h=0.1 --precision single") == output_of("eval h h=0.1"));
 }

@@ -49,6 +49,7 @@ TEST_CASE_FIXTURE(Mistakes, "names") {
   check("A.$rowz()", "Did you mean '.rows'?");
   check("$A(x)", "a value, not a function");
   check("solve(A, x, {.$tolerence = 1})", "Did you mean 'tolerance'?");
+  check("solve(A, x, {.initial_guess = $x0})", "unknown name 'x0'");
   check("solve(A, x, {.method = $choleski})", "Did you mean 'cholesky'?");
 }
 

@@ -54,6 +54,15 @@ TEST_CASE("from_eigen takes a symmetric view of a triangle, and a sparse vector"
   CHECK_MATCHES(dense(from_eigen(middle)), dense_rows({{0}, {5}, {3}}));
 }
 
+TEST_CASE_TEMPLATE("a copy of Eigen's matrix takes new values in its order", Matrix,
+                   Eigen::SparseMatrix<double>, Eigen::SparseMatrix<double, Eigen::RowMajor>) {
+  Matrix matrix = numbered_matrix().sparseView();
+  Sparse<double> A = from_eigen(matrix);
+  matrix.coeffs() *= 2;
+  A.set_values(from_eigen(matrix.coeffs().matrix()));
+  CHECK_MATCHES(A, sparse_rows({{8, 0, 2}, {4, 10, 0}, {0, 6, 12}}));
+}
+
 TEST_CASE("from_eigen copies at once, also while a function is traced") {
   Eigen::VectorXd weights = Eigen::VectorXd::Constant(2, 3);
   const Vector<double> x{1, 2};

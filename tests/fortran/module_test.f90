@@ -23,6 +23,7 @@ program module_test
   call complex_double()
   call new_values()
   call compressed_columns()
+  call result_through_a_pointer()
   call sections()
   call index_components()
   call addresses()
@@ -125,6 +126,26 @@ contains
     call check(all(found(:4) == [1, 2, 3, 4]), 'CSC values')
     call formula%run_sparse(wide_offsets, indices(1, :3), found, error=error)
     call check_error(lazysparse_shape_error, 'room for 3')
+  end subroutine
+
+  subroutine result_through_a_pointer()
+    real(c_double), target :: a(4), strided(8)
+    real(c_double), pointer :: same(:)
+    real(c_double) :: total
+    type(lazysparse_formula) :: squares
+    a = [1, 2, 3, 4]
+    same => a
+    call context%bind_sparse('A', 3, 2, offsets, columns, a)
+    call context%compile('sum(A * transpose(A))', squares)
+    call squares%run_scalar(total)
+    call check(total == 52, 'a product of the first values')
+    call context%compile('2 * A', formula)
+    call formula%run_sparse(found_offsets, found_columns, same)
+    call squares%run_scalar(total)
+    call check(total == 208, 'a product of values that a run wrote through a pointer')
+    call formula%run_sparse(found_offsets, found_columns, strided(::2), error=error)
+    call check_error(lazysparse_input_error, 'not contiguous')
+    call squares%destroy()
   end subroutine
 
   subroutine sections()
