@@ -5,6 +5,7 @@
 #include <Eigen/SparseCore>
 #include <lazysparse/lazysparse.hpp>
 #include <span>
+#include <vector>
 
 namespace lazysparse {
 
@@ -32,16 +33,25 @@ constexpr void require_lasting_memory() {
                 "lazysparse: a view of a temporary would dangle; name it, or use from_eigen");
 }
 
+/// In the order of its storage, which need not be sorted.
 template <class M>
-struct StoredForm {
-  using Type = typename M::PlainObject;
-};
-template <EigenSparse M>
-struct StoredForm<M> {
-  static constexpr bool by_rows = requires { requires M::IsRowMajor != 0; };
-  using Type = Eigen::SparseMatrix<typename M::Scalar, by_rows ? Eigen::RowMajor : Eigen::ColMajor,
-                                   typename M::StorageIndex>;
-};
+Sparse<typename M::Scalar> copy_of_stored(const Eigen::SparseCompressedBase<M>& matrix,
+                                          const InputOptions& options) {
+  std::vector<typename M::StorageIndex> offsets{0};
+  std::vector<typename M::StorageIndex> indices;
+  std::vector<typename M::Scalar> entries;
+  for (Eigen::Index outer = 0; outer < matrix.outerSize(); ++outer) {
+    using Iterator = typename Eigen::SparseCompressedBase<M>::InnerIterator;
+    for (Iterator entry(matrix, outer); entry; ++entry) {
+      indices.push_back(entry.index());
+      entries.push_back(entry.value());
+    }
+    offsets.push_back(static_cast<typename M::StorageIndex>(indices.size()));
+  }
+  using Made = Sparse<typename M::Scalar>;
+  return (M::IsRowMajor ? Made::from_csr : Made::from_csc)(
+      matrix.rows(), matrix.cols(), offsets, indices, entries, {.context = options.context});
+}
 
 template <class T>
 std::span<T> span_of(T* data, Eigen::Index size) {
@@ -112,16 +122,32 @@ template <detail::EigenSparse M>
       options);
 }
 
-/// A copy of any Eigen expression, as a Vector, Dense or Sparse.
-template <class M>
-requires detail::EigenDense<M> || detail::EigenSparse<M>
+/// A copy of any dense Eigen expression, as a Vector or Dense.
+template <detail::EigenDense M>
 [[nodiscard]] auto from_eigen(const M& expression, const InputOptions& options = {}) {
-  using Stored = typename detail::StoredForm<M>::Type;
-  Stored stored(expression);
-  if constexpr (detail::EigenSparse<M>) stored.makeCompressed();
+  typename M::PlainObject stored(expression);
   auto view = view_of(stored, {.context = options.context});
   // Not eval, which runs nothing while a function is being traced.
   return detail::ValueLike<decltype(view)>(detail::untyped::with_result(term_of(view)));
+}
+
+/// A copy of any sparse Eigen expression.
+template <detail::EigenSparse M>
+[[nodiscard]] Sparse<typename M::Scalar> from_eigen(const M& expression,
+                                                    const InputOptions& options = {}) {
+  if constexpr (std::derived_from<M, Eigen::SparseCompressedBase<M>>) {
+    return detail::copy_of_stored(expression, options);
+  } else {
+    constexpr bool by_rows = requires { requires M::IsRowMajor != 0; };
+    using T = typename M::Scalar;
+    using Index = typename M::StorageIndex;
+    // Eigen takes unsorted entries only when it changes their order.
+    const Eigen::SparseMatrix<T, by_rows ? Eigen::ColMajor : Eigen::RowMajor, Index> turned(
+        expression);
+    return detail::copy_of_stored(Eigen::SparseMatrix < T,
+                                  by_rows ? Eigen::RowMajor : Eigen::ColMajor, Index > (turned),
+                                  options);
+  }
 }
 
 /// Runs the expression. The map shows the result where it is, or a copy if that is on a GPU.

@@ -43,7 +43,8 @@ NullSpace::NullSpace(const System& system, const Term& vectors)
     annihilates_adjoint_ &=
         measures[3] <= 4 * (measures[2] + singular_distance(system.data_element));
     // An error in a null vector enters this squared, but the shift of a regular matrix in full.
-    annihilates_adjoint_ &= measures[4] <= std::max(32 * epsilon_of(system.data_element), 1e-12);
+    // The bound leaves room for entries that were saved with nine digits.
+    annihilates_adjoint_ &= measures[4] <= std::max(32 * epsilon_of(system.data_element), 1e-9);
     basis_.push_back(unit);
   }
 }

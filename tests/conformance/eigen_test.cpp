@@ -63,6 +63,17 @@ TEST_CASE_TEMPLATE("a copy of Eigen's matrix takes new values in its order", Mat
   CHECK_MATCHES(A, sparse_rows({{8, 0, 2}, {4, 10, 0}, {0, 6, 12}}));
 }
 
+TEST_CASE("from_eigen takes unsorted entries, stored or in an expression") {
+  const std::array offsets{0, 2, 3};
+  const std::array rows{1, 0, 1};
+  const std::vector<double> entries{2, 1, 3};
+  const Eigen::Map<const Eigen::SparseMatrix<double>> matrix(2, 2, 3, offsets.data(), rows.data(),
+                                                             entries.data());
+  const Reference expected = sparse_rows({{1, 0}, {2, 3}});
+  CHECK_MATCHES(from_eigen(matrix * 2.0), 2 * expected);
+  CHECK_MATCHES(assemble(from_eigen(matrix), Vector<double>(entries)), expected);
+}
+
 TEST_CASE("from_eigen copies at once, also while a function is traced") {
   Eigen::VectorXd weights = Eigen::VectorXd::Constant(2, 3);
   const Vector<double> x{1, 2};

@@ -27,6 +27,14 @@ TEST_CASE_TEMPLATE("the load along a vector that is only nearly null is not disc
   CHECK(try_solve(L, b, {.null_space = ones}).report.converged);
 }
 
+TEST_CASE("a null vector of a matrix with errors in its tenth digit needs no balanced load") {
+  const Triplets grid = neumann_poisson(8);
+  const Sparse<double> A = to_sparse<double>(grid) + 1e-10 * identity<double>(grid.rows);
+  const Reference x = without_mean(whole_numbers<double>(grid.rows));
+  const auto ones = Vector<double>::constant(grid.rows, 1);
+  CHECK_MATCHES(solve(A, to_vector<double>(grid * x + 1), {.null_space = ones}), x, 1e-7);
+}
+
 TEST_CASE("an incomplete null space lets no inflated solution pass as limited by rounding") {
   const Triplets grid = neumann_poisson(6);
   const Index n = grid.rows;
