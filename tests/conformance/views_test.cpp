@@ -113,7 +113,7 @@ TEST_CASE_FIXTURE(InFreshContext, "a view is read where it is, or else the plan 
 }
 
 TEST_CASE_FIXTURE(CallersSystem, "a view by columns keeps its order through a compiled function") {
-  const auto by_columns = SparseView<double>::from_csc(2, 2, {0, 2, 4}, {0, 1, 0, 1}, entries);
+  auto by_columns = SparseView<double>::from_csc(2, 2, {0, 2, 4}, {0, 1, 0, 1}, entries);
   Sparse<double> result = compile([&](auto) { return by_columns; }, 0.0)(0.0);
   result.set_values(Vector<double>{1, 2, 3, 4});
   CHECK_MATCHES(result, sparse_rows({{1, 3}, {2, 4}}));
