@@ -33,6 +33,10 @@ constexpr void require_lasting_memory() {
                 "lazysparse: a view of a temporary would dangle; name it, or use from_eigen");
 }
 
+template <class M, bool ByRows>
+using StoredAs = Eigen::SparseMatrix<typename M::Scalar, ByRows ? Eigen::RowMajor : Eigen::ColMajor,
+                                     typename M::StorageIndex>;
+
 /// In the order of its storage, which need not be sorted.
 template <class M>
 Sparse<typename M::Scalar> copy_of_stored(const Eigen::SparseCompressedBase<M>& matrix,
@@ -139,14 +143,9 @@ template <detail::EigenSparse M>
     return detail::copy_of_stored(expression, options);
   } else {
     constexpr bool by_rows = requires { requires M::IsRowMajor != 0; };
-    using T = typename M::Scalar;
-    using Index = typename M::StorageIndex;
     // Eigen takes unsorted entries only when it changes their order.
-    const Eigen::SparseMatrix<T, by_rows ? Eigen::ColMajor : Eigen::RowMajor, Index> turned(
-        expression);
-    return detail::copy_of_stored(Eigen::SparseMatrix < T,
-                                  by_rows ? Eigen::RowMajor : Eigen::ColMajor, Index > (turned),
-                                  options);
+    const detail::StoredAs<M, !by_rows> turned(expression);
+    return detail::copy_of_stored(detail::StoredAs<M, by_rows>(turned), options);
   }
 }
 

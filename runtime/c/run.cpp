@@ -121,7 +121,7 @@ lazysparse_status lazysparse_run_sparse(lazysparse_formula* formula, lazysparse_
     if (!has(flags, LAZYSPARSE_INDEX_64))
       check_narrow_indices(std::max(entries + 1, result.cols()));
     // An empty result too replaces the matrix that starts there.
-    const std::int64_t replaced = std::clamp<std::int64_t>(entries, capacity > 0 ? 1 : 0, capacity);
+    const std::int64_t replaced = std::min(std::max<std::int64_t>(entries, 1), capacity);
     const std::span target(static_cast<const std::byte*>(values),
                            static_cast<std::size_t>(replaced * size_of(result.element())));
     state.bindings.drop_overwritten(target, by_columns ? untyped::transpose(result) : result,

@@ -50,9 +50,8 @@ Element common_element(Terms::const_iterator first, Terms::const_iterator last) 
 /// in.
 Term unchanged_by(Function function, const Term& operand) {
   const Node& node = *operand.node();
-  const bool is_argument = node.is_placeholder && node.op == Op::input;
   const bool may_have_order =
-      node.shape.rank == Rank::sparse && (is_argument || !node.origin.empty());
+      node.shape.rank == Rank::sparse && (is_traced_argument(node) || !node.origin.empty());
   return may_have_order ? make_term(map_operation(function, node.shape), {operand}) : operand;
 }
 

@@ -48,8 +48,7 @@ std::int64_t fixed_entries(std::string_view operation, const Term& matrix) {
 /// The row and column indices that the matrix was built from, unless they were in CSR order.
 std::vector<NodePtr> origin_of(const Term& matrix) {
   const Node& node = *matrix.node();
-  const bool is_argument = node.is_placeholder && node.op == Op::input;
-  return is_argument ? origin_of(Trace::example_of(node)) : node.origin;
+  return is_traced_argument(node) ? origin_of(Trace::example_of(node)) : node.origin;
 }
 
 }  // namespace

@@ -75,6 +75,11 @@ struct Node : Operation {
 /// the context of each expression, and the planner goes on knowing what it is.
 [[nodiscard]] bool is_factory(const Node& node);
 
+/// Of a function that is being traced, as against the state of a loop.
+[[nodiscard]] inline bool is_traced_argument(const Node& node) {
+  return node.is_placeholder && node.op == Op::input;
+}
+
 [[nodiscard]] inline bool is_kernel_state(const Node& node) { return node.window && node.referent; }
 
 /// The value of a scalar that is known on the host.

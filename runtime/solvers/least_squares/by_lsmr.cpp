@@ -70,9 +70,7 @@ class LsmrAttempt {
       return {Ending::uneven_rows};
     }
     // Scaling would spread out the many singular values that equal the damping.
-    const bool is_wide_and_damped =
-        problem_.matrix.rows() < problem_.matrix.cols() && problem_.is_well_damped();
-    const double column_spread = is_wide_and_damped ? 1 : sizes_.column_spread;
+    const double column_spread = problem_.is_wide_and_well_damped() ? 1 : sizes_.column_spread;
     const bool scales = is_uneven || column_spread > spread_worth_scaling;
     if (problem_.is_wide()) return shortest();
     const bool has_help = scales || settings_.guess || settings_.preconditioner;

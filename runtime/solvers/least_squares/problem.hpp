@@ -55,6 +55,9 @@ struct LeastSquares {
   [[nodiscard]] bool is_wide() const { return damping == 0 && matrix.rows() < matrix.cols(); }
   /// Whether the damping alone keeps the problem well conditioned.
   [[nodiscard]] bool is_well_damped() const { return damping * widest_spread(element) >= norm(); }
+  [[nodiscard]] bool is_wide_and_well_damped() const {
+    return matrix.rows() < matrix.cols() && is_well_damped();
+  }
   /// Then only a faint damping holds x out of the null space, which rounding can overcome.
   [[nodiscard]] bool is_wide_and_faintly_damped() const {
     return damping > 0 && matrix.rows() < matrix.cols() && !is_well_damped();
