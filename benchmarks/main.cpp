@@ -48,7 +48,7 @@ Options parse_options(std::span<char*> arguments) {
 void add_tables(const std::string& matrix_folder) {
   const auto files = matrix_folder.empty() ? std::vector<Matrix>() : matrix_files(matrix_folder);
   add_bandwidth_table();
-  add_headline_tables();
+  add_headline_tables(files);
   add_product_tables(files);
   add_cg_iteration_table();
   add_gram_tables(files);

@@ -4,11 +4,32 @@
 
 #include <cstdint>
 
+#include "compiler/summary.hpp"
+
 namespace lazysparse::detail {
 
 /// For the pattern of a product: the entries in a row of the left factor, and its multiplications.
 inline constexpr std::int64_t longest_merged_row = 128;
 inline constexpr std::int64_t most_merged_products = 16384;
+
+/// Their bits take 32 KiB of shared memory.
+inline constexpr std::int64_t most_marked_columns = 1 << 18;
+
+/// Marking spends a block on each row of the product, and a bit on each of its places.
+[[nodiscard]] inline bool marking_is_quick(std::int64_t rows, std::int64_t cols, double products,
+                                           std::int64_t most_products_in_a_row) {
+  return cols <= most_marked_columns && most_products_in_a_row <= 1 << 18 &&
+         as_double(rows) * (as_double(cols) / 32 + 2048) <= 16 * products + 3e7;
+}
+
+/// For a transpose. Counting compares each entry with the others of its column, and spares a sort
+/// with a dozen launches.
+[[nodiscard]] inline bool counting_is_quick(const Summary& pattern) {
+  const double comparisons =
+      pattern.exact ? pattern.col_squares : pattern.entries * as_double(pattern.longest_col);
+  return pattern.longest_col > 0 && pattern.longest_col <= 2048 && pattern.longest_row <= 2048 &&
+         comparisons <= 16 * pattern.entries + 1e7;
+}
 
 /// For a sparse matrix times a dense one.
 inline constexpr std::int64_t longest_balanced_row = 256;

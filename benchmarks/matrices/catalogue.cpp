@@ -12,6 +12,8 @@
 namespace lazysparse::bench {
 namespace {
 
+constexpr double easy_anchor = 0.1;
+
 std::string size_name(Grid grid) {
   return grid.dimensions == 3 ? fmt::format("{0}x{0}x{0}", grid.side)
                               : fmt::format("{0}x{0}", grid.side);
@@ -36,7 +38,7 @@ HostMatrix read_file(const std::filesystem::path& path) {
 
 Matrix gradient_matrix(Grid grid, bool is_hard, Origin origin) {
   return {fmt::format("gradient_{}_{}", size_name(grid), is_hard ? "hard" : "easy"),
-          [=] { return gradient(grid, is_hard ? 0.001 : 0.1); }, origin, grid, is_hard};
+          [=] { return gradient(grid, is_hard ? 0.001 : easy_anchor); }, origin, grid, is_hard};
 }
 
 Matrix stencil_matrix(Grid grid, Neighbours neighbours, Origin origin) {
@@ -56,6 +58,11 @@ std::vector<Matrix> matrix_files(const std::string& folder) {
   if (matrices.empty()) throw std::runtime_error(folder + " has no .mtx or .mtx.gz file");
   std::ranges::sort(matrices, {}, &Matrix::name);
   return matrices;
+}
+
+Matrix anchored_matrix(const Matrix& file) {
+  return {file.name + "_anchored", [read = file.generate] { return anchored(read(), easy_anchor); },
+          Origin::extra};
 }
 
 void export_matrix(const HostMatrix& A, const std::string& path) {

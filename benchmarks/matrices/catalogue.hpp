@@ -32,6 +32,9 @@ Matrix stencil_matrix(Grid grid, Neighbours neighbours, Origin origin = Origin::
 /// The .mtx and .mtx.gz files of a folder. Complex entries are replaced by their magnitudes.
 std::vector<Matrix> matrix_files(const std::string& folder);
 
+/// With the anchors of an easy gradient below it, which make AᵀA definite.
+Matrix anchored_matrix(const Matrix& file);
+
 /// For peers in other languages, in the byte order of this machine: rows, columns, offsets and
 /// column indices as 32-bit integers, then the values and a random vector as doubles.
 void export_matrix(const HostMatrix& A, const std::string& path);

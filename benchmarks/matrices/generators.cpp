@@ -145,9 +145,21 @@ void redraw_edges(HostMatrix& A, std::uint64_t seed) {
   Random random(seed);
   for (int edge = 0; edge < A.rows() - A.cols; ++edge) {
     const double weight = random.weight();
-    A.values[A.offsets[edge]] = -weight;
-    A.values[A.offsets[edge] + 1] = weight;
+    const std::span row(A.values.begin() + A.offsets[edge], A.values.begin() + A.offsets[edge + 1]);
+    double largest = 0;
+    for (const double value : row) largest = std::max(largest, std::abs(value));
+    if (largest == 0) continue;
+    for (double& value : row) value = value / largest * weight;
   }
+}
+
+HostMatrix anchored(HostMatrix edges, double anchor) {
+  for (int column = 0; column < edges.cols; ++column) {
+    edges.add_entry(column, anchor);
+    edges.end_row();
+  }
+  redraw_edges(edges, 0);
+  return edges;
 }
 
 HostMatrix stencil(Grid grid, Neighbours neighbours) {

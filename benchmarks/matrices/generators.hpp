@@ -19,6 +19,9 @@ struct Grid {
 /// the worse AᵀA is conditioned.
 HostMatrix gradient(Grid grid, double anchor);
 
+/// Any matrix in the place of a gradient's edges. A row's weight is its largest magnitude.
+HostMatrix anchored(HostMatrix edges, double anchor);
+
 /// Gives the edges of a gradient other weights.
 void redraw_edges(HostMatrix& A, std::uint64_t seed);
 

@@ -114,7 +114,7 @@ Pace headline_pace(const Matrix& matrix) {
 
 }  // namespace
 
-void add_headline_tables() {
+void add_headline_tables(const std::vector<Matrix>& files) {
   std::vector<Matrix> matrices;
   for (const bool is_hard : {false, true}) {
     for (const Grid grid : {Grid{100, 2}, Grid{316, 2}, Grid{1000, 2}, Grid{100, 3}}) {
@@ -134,10 +134,22 @@ void add_headline_tables() {
   for (const char* table : {"headline_first", "headline_again", "headline_limited"}) {
     add_rows(table, matrices);
   }
+  for (const Matrix& file : files) {
+    for (const char* table : {"headline_first", "headline_again"}) {
+      add_rows(table, {anchored_matrix(file)});
+    }
+  }
   add_library("headline_first", solve_first, headline_pace);
-  add_library("headline_again", solve_again, headline_pace);
+  add_library("headline_again", solve_again, [](const Matrix& matrix) {
+    return matrix.origin == Origin::extra ? Pace::absent : headline_pace(matrix);
+  });
+  // Any of a file's early solves may be the one that invests in factors.
+  add_library("headline_again", solve_in_long_run, [](const Matrix& matrix) {
+    return matrix.origin == Origin::extra ? Pace::quick : Pace::absent;
+  });
   const auto where_factors_can_win = [](const Matrix& matrix) {
-    return on_gpu() && matrix.grid.nodes() <= 10'000 ? Pace::quick : Pace::absent;
+    const bool is_small = matrix.origin == Origin::standard && matrix.grid.nodes() <= 10'000;
+    return on_gpu() && is_small ? Pace::quick : Pace::absent;
   };
   add_library("headline_again", solve_in_long_run, where_factors_can_win, "lazysparse_long_run");
 }

@@ -8,7 +8,7 @@
 namespace lazysparse::bench {
 
 void add_bandwidth_table();
-void add_headline_tables();
+void add_headline_tables(const std::vector<Matrix>& files);
 void add_product_tables(const std::vector<Matrix>& files);
 void add_wide_product_table();
 void add_cg_iteration_table();

@@ -35,6 +35,14 @@ constexpr Choice plain_when_small = plain_choice("the matrix is too small to gai
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
 
+/// Whether one thread would work on a row for longer than cuSPARSE takes for them all.
+bool waits_for_longest_row(const Summary& matrix) {
+  // The bound on the rows of a result is often far too high.
+  const double typical = matrix.row_squares / std::max(matrix.entries, 1.0);
+  const double longest = as_double(matrix.longest_row);
+  return (matrix.exact ? longest : std::min(longest, typical)) > 96 + matrix.entries / 16384;
+}
+
 SlotId by_vendor(const Lowering& lowering, const Place& matrix, SlotId x, const Choice& choice) {
   const Emitter& emit = lowering.apply;
   const Element element = emit.slot(x).element;
@@ -96,7 +104,9 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   }
 
   if (target.vendor_only) return by_vendor(lowering, stored, x, spmv_by_mode);
-  if (!even) return by_vendor(lowering, stored, x, spmv_for_long_rows);
+  if (!even || waits_for_longest_row(summary)) {
+    return by_vendor(lowering, stored, x, spmv_for_long_rows);
+  }
   if (reused && narrow) return by_slices(lowering, stored, x);
   if (!target.repeated && matrix_region == 0 && vector.region == 0) {
     return by_vendor(lowering, stored, x, spmv_once);

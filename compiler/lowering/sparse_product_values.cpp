@@ -7,7 +7,7 @@ namespace lazysparse::detail {
 namespace {
 
 /// One thread sums the terms of an entry.
-constexpr std::int64_t most_listed_terms_an_entry = 512;
+constexpr std::int64_t most_listed_terms_an_entry = 4096;
 /// Beyond this many terms for each entry of the three matrices, a search is about as quick.
 double most_listed_terms_a_value(const Target& target) { return target.is_gpu() ? 8 : 1.25; }
 constexpr std::int64_t bytes_a_term = 8;

@@ -49,6 +49,15 @@ class OnGpu {
 
   Routine operator()(const TransposePattern& step) const {
     if (is_wide(step.of.id)) return sort(items(step.of.id));
+    if (!target_.vendor_only && counting_is_quick(summary(step.of.id))) {
+      return {"counting kernels",
+              {"count the columns", "prefix sum", "group the entries", "order each group"},
+              about(6),
+              {},
+              saturating_product(items(step.of.id), 4),
+              kernel_choice("our counting kernels", "cusparseCsr2cscEx2",
+                            "short columns need no sort")};
+    }
     return {"cusparseCsr2cscEx2",
             {"cusparseCsr2cscEx2_bufferSize", "cusparseCsr2cscEx2"},
             about(8),
@@ -69,25 +78,31 @@ class OnGpu {
   Routine operator()(const MultiplyPatterns& step) const {
     const Summary& left = summary(step.left.id);
     const Summary& right = summary(step.right.id);
+    const std::int64_t most_in_a_row =
+        std::min(saturating_product(left.longest_row, right.longest_row), right.most_entries());
     const bool is_short =
-        left.longest_row <= longest_merged_row &&
-        saturating_product(left.longest_row, right.longest_row) <= most_merged_products;
+        left.longest_row <= longest_merged_row && most_in_a_row <= most_merged_products;
+    const bool is_narrow =
+        marking_is_quick(left.rows, right.cols, product_work(left, right), most_in_a_row);
     const bool wide = is_wide(step.left.id) || is_wide(step.right.id);
-    if (wide || (is_short && !target_.vendor_only)) {
-      return {"merging kernels",
-              {"measure the rows", "count entries (nnz)", "prefix sum", "write the columns"},
-              about(6),
-              for_products_and_nnz,
-              saturating_product(left.rows, 8),
-              kernel_choice("our merging kernels", "cusparseSpGEMM",
-                            wide ? "it takes no 64-bit indices"
-                                 : "on short rows they are quicker, and need little memory"),
-              2};
+    if (wide || ((is_short || is_narrow) && !target_.vendor_only)) {
+      return {
+          "merging kernels",
+          {"measure the rows", "count entries (nnz)", "prefix sum", "write the columns"},
+          about(6),
+          for_products_and_nnz,
+          saturating_product(left.rows, 8),
+          kernel_choice("our merging kernels", "cusparseSpGEMM",
+                        wide       ? "it takes no 64-bit indices"
+                        : is_short ? "on short rows they are quicker, and need little memory"
+                                   : "with few columns they are quicker, and need little memory"),
+          2};
     }
     Routine routine = spgemm(left, right);
     if (target_.vendor_only) return routine;
     // Only the bounds on the rows are known here.
-    const bool is_sure = left.exact && left.longest_row > longest_merged_row;
+    const bool is_sure = left.exact && left.longest_row > longest_merged_row &&
+                         !marking_is_quick(left.rows, right.cols, product_work(left, right), 0);
     if (!is_sure) routine.name = "cusparseSpGEMM, or merging kernels if the rows are short";
     routine.choice = kernel_choice("cusparseSpGEMM", "our merging kernels",
                                    is_sure ? "some rows are long" : "some rows may be long");

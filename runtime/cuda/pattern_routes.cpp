@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "runtime/backend/product_limit.hpp"
+#include "runtime/cuda/patterns/count_columns.hpp"
+#include "runtime/cuda/patterns/mark_columns.hpp"
 #include "runtime/cuda/patterns/merge_rows.hpp"
 #include "runtime/cuda/vendor/rearrange.hpp"
 #include "runtime/cuda/vendor/spgemm.hpp"
@@ -65,7 +67,11 @@ MappedPattern transpose_pattern(Cusparse& cusparse, const Pattern& pattern) {
   if (!pattern.is_wide()) {
     auto transposed =
         std::make_shared<Pattern>(cusparse.pool, pattern.cols, pattern.rows, pattern.entries);
-    run_csr2csc(cusparse, *transposed, sources->columns.data<int>(), pattern);
+    if (!cusparse.gpu.target().vendor_only && counting_is_quick(pattern.summary)) {
+      transpose_by_counting(cusparse, *transposed, sources->columns.data<int>(), pattern);
+    } else {
+      run_csr2csc(cusparse, *transposed, sources->columns.data<int>(), pattern);
+    }
     return {transposed, sources};
   }
   const CoordinateList list(cusparse.pool, pattern, pattern.entries);
@@ -94,7 +100,13 @@ std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& le
   const ProductWork work = measure_product(cusparse, left, right);
   if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
   refuse_if_too_large(cusparse.gpu, left, right, work.fewest_entries);
-  if (cusparse.gpu.target().vendor_only || !merging_is_quick(work)) {
+  const bool vendor_only = cusparse.gpu.target().vendor_only;
+  if (!vendor_only && !has_tiny_rows(work) && !left.is_wide() && !right.is_wide() &&
+      marking_is_quick(left.rows, right.cols, as_double(work.products),
+                       work.most_products_in_a_row)) {
+    return multiply_by_marking(cusparse, left, right);
+  }
+  if (vendor_only || !merging_is_quick(work)) {
     if (auto product = multiply_by_spgemm(cusparse, left, right, work)) return product;
   }
   // Also the last resort: it runs out of memory only if the result itself does not fit.

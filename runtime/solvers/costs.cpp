@@ -43,7 +43,9 @@ Cost iteration_cost(const Summary& matrix, const Target& target, Method method,
     cost = {incomplete.first_setup - incomplete.setup, incomplete.setup,
             cost.step + incomplete.apply};
   }
-  if (preconditioner == Preconditioner::chebyshev) cost.once = planning_seconds;
+  if (preconditioner == Preconditioner::chebyshev) {
+    cost = {planning_seconds, pass_seconds(matrix, target, 3, 4, 4), cost.step};
+  }
   if (method == Method::bicgstab) cost.step = 2 * cost.step + pass_seconds(matrix, target, 0, 0, 2);
   if (method == Method::minres) cost.step += pass_seconds(matrix, target, 0, 9, 2);
   if (method == Method::gmres) cost.step += pass_seconds(matrix, target, 0, 150, 40);
@@ -98,7 +100,10 @@ Cost cost_after_analysis(const System& system, Method method) {
 
 double iteration_seconds(const Summary& matrix, const Target& target,
                          Preconditioner preconditioner) {
-  if (preconditioner == Preconditioner::chebyshev) return pass_seconds(matrix, target, 4, 26, 8);
+  if (preconditioner == Preconditioner::chebyshev) {
+    return is_worth_copying(matrix) ? pass_seconds(matrix, target, 4.2, 18.5, 11)
+                                    : pass_seconds(matrix, target, 8, 45, 11);
+  }
   if (preconditioner != Preconditioner::amg) return pass_seconds(matrix, target, 1, 11, 3);
   // A GPU streams the finest level at its full rate, and keeps the others in its cache.
   const double passes = target.is_gpu() ? 2.5 : 5;

@@ -39,9 +39,16 @@ struct Cost {
 [[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target,
                                        Preconditioner preconditioner);
 
+/// Whether Chebyshev gets a copy in single precision. Longer rows may be cheaper left unformed.
+[[nodiscard]] inline bool is_worth_copying(const Summary& matrix) {
+  return matrix.entries <= 32 * as_double(matrix.rows);
+}
+
 /// The iterations with Jacobi that one with Chebyshev replaces, if row sums bound the spectrum
 /// well.
-inline constexpr double chebyshev_gain = 3.3;
+inline constexpr double chebyshev_gain = 6.2;
+/// However easy the system, CG with Chebyshev takes this many iterations for a digit.
+inline constexpr double chebyshev_best_pace = 0.9;
 
 /// Rounding delays an iteration that would be exact after `size` steps, but rarely by more.
 [[nodiscard]] constexpr std::int64_t default_iterations(std::int64_t size) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "runtime/language/linear_operator.hpp"
+#include "runtime/solvers/costs.hpp"
 #include "runtime/solvers/krylov/preconditioners.hpp"
 #include "runtime/solvers/multigrid/hierarchy.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 /// Further than this, the recurrences no longer say anything about the true residual.
 constexpr double deepest_reduction = 1e-15;
 
-/// What an iteration is told about the system. None of it changes the plan.
+/// What an iteration is told about the system. Only `may_copy` changes the plan.
 struct Numbers {
   /// Of the matrix; negative if that is negative definite.
   double size = 1;
@@ -19,6 +21,8 @@ struct Numbers {
   double reduction = 0.5;
   double singular_distance = 0;
   std::int64_t breakdowns = 0;
+  /// Chebyshev may work on a copy in single precision.
+  bool may_copy = false;
 };
 
 bool needs_hermitian(Method method) { return method == Method::cg || method == Method::minres; }
@@ -50,6 +54,24 @@ Term scale_of_inverse(const IterativeMethod& method, const Term& b, double size)
   return where(real_dot(b, method.inverse(b)) < 0.0, -std::abs(size), std::abs(size));
 }
 
+LinearMap polynomial_for(Method method, const KrylovProblem& problem, const Term& row_sizes,
+                         bool may_copy) {
+  if (method != Method::cg) return chebyshev(problem, row_sizes, chebyshev_products_elsewhere);
+  const Term& A = problem.matrix;
+  return may_copy && A.rank() == Rank::sparse && !is_operator(A)
+             ? chebyshev_in_single(problem, row_sizes)
+             : chebyshev(problem, row_sizes, chebyshev_products_in_cg);
+}
+
+bool may_copy_in_single(const System& system) {
+  // Divided by rows that differ more, a residual could leave the range.
+  constexpr double widest_spread = 1e12;
+  const Summary& pattern = system.facts.summary;
+  return system.survey->greatest_sum <= widest_spread * system.survey->least_positive_sum &&
+         is_worth_copying(pattern) &&
+         has_room_for_multigrid(shape_of(system.matrix), pattern, system.engine.target);
+}
+
 KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& row_sizes,
                              const Term& b, const IterativeMethod& method, const Numbers& numbers) {
   const bool is_scaled = method.preconditioner != Preconditioner::none;
@@ -76,7 +98,8 @@ KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Ter
   } else if (method.preconditioner == Preconditioner::block_jacobi) {
     problem.preconditioner = block_jacobi(problem, method.block_size);
   } else if (method.preconditioner == Preconditioner::chebyshev) {
-    problem.preconditioner = chebyshev(problem, row_sizes / std::abs(numbers.size));
+    problem.preconditioner = polynomial_for(method.method, problem,
+                                            row_sizes / std::abs(numbers.size), numbers.may_copy);
   } else if (method.inverse) {
     const Term scale = scale_of_inverse(method, problem.b, numbers.size);
     problem.preconditioner = [&, scale](const Term& r) { return method.inverse(r) * scale; };
@@ -103,9 +126,9 @@ Term IterativeCorrector::correct(const Term& residual, double norm, double reduc
   }
   reduction_ = reduction;
   const double size = needs_one_sign(method_) ? survey.extreme_diagonal() : survey.greatest_sum;
-  const KrylovResult result =
-      build_iteration(system_.matrix, survey.diagonal.term(system_.engine), system_.row_sizes(),
-                      residual, rest, {size, norm, reduction, zero_curvature(), breakdowns_});
+  const KrylovResult result = build_iteration(
+      system_.matrix, survey.diagonal.term(system_.engine), system_.row_sizes(), residual, rest,
+      {size, norm, reduction, zero_curvature(), breakdowns_, may_copy_in_single(system_)});
   progress_ = stacked(
       {result.iterations, result.excess, result.curvature, result.least_residual, result.stalled});
   untyped::evaluate({result.x, *progress_});
@@ -146,7 +169,9 @@ std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& met
 
 Term outline_iteration(const Term& matrix, const Term& b, const IterativeMethod& method) {
   const auto [row_sizes, diagonal] = row_measures(matrix);
-  return build_iteration(matrix, diagonal, row_sizes, b, method, {}).x;
+  return build_iteration(matrix, diagonal, row_sizes, b, method,
+                         {.may_copy = is_worth_copying(facts_of(matrix).summary)})
+      .x;
 }
 
 }  // namespace lazysparse::detail::solvers

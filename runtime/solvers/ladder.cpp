@@ -34,14 +34,11 @@ bool may_set_up(const Shape& shape, const Summary& pattern, const Request& reque
          pattern.entries <= longest_rows_to_set_up * static_cast<double>(shape.rows);
 }
 
-/// Where launches and reductions take most of the time, fewer and longer iterations are quicker.
-/// The sums of long rows tend to overestimate the spectrum, which wastes the polynomial.
-bool starts_with_chebyshev(const Summary& pattern, const Target& target) {
+/// Its products move fewer bytes than those of CG, and need no reductions. But the sums of long
+/// rows tend to overestimate the spectrum, which wastes the polynomial.
+bool starts_with_chebyshev(const Summary& pattern) {
   constexpr double longest_mean_row = 10;
-  constexpr double clear_gain = 0.85;
-  return target.is_gpu() && pattern.entries <= longest_mean_row * as_double(pattern.rows) &&
-         iteration_seconds(pattern, target, Preconditioner::chebyshev) / chebyshev_gain <
-             clear_gain * iteration_seconds(pattern, target, Preconditioner::jacobi);
+  return pattern.entries <= longest_mean_row * as_double(pattern.rows);
 }
 
 Rung rival_rung(Method method, Preconditioner preconditioner, Entry entry) {
@@ -67,7 +64,7 @@ void add_iterations(std::vector<Rung>& ladder, const Shape& shape, const Facts& 
   };
 
   const Property stated = request.options.assume;
-  const bool chebyshev_first = may_choose && starts_with_chebyshev(facts.summary, target);
+  const bool chebyshev_first = may_choose && starts_with_chebyshev(facts.summary);
   first_try(Method::cg, When::may_be_definite,
             request.matrix_free        ? "for an operator that is Hermitian"
             : !facts.hermitian         ? "the system is large, for values that are Hermitian"
@@ -77,7 +74,8 @@ void add_iterations(std::vector<Rung>& ladder, const Shape& shape, const Facts& 
   rival(Preconditioner::amg, Entry::if_slow);
   rival(Preconditioner::ic, Entry::if_repeated);
   rival(chebyshev_first ? Preconditioner::jacobi : Preconditioner::chebyshev, Entry::if_repeated);
-  if (chebyshev_first) ladder.back().reason = "first if the diagonal is weak, or later if cheaper";
+  if (chebyshev_first)
+    ladder.back().reason = "first if the diagonal is weak or dominant, or later if cheaper";
   if (stated != Property::positive_definite) {
     // MINRES needs a definite preconditioner, which for an indefinite matrix most are not.
     const bool is_definite = named == Preconditioner::none || named == Preconditioner::user;
@@ -131,10 +129,12 @@ std::vector<Rung> ladder_for_choice(const Request& request) {
 
 std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share) {
   constexpr double good_share = 0.4;
+  // From here on the condition number is at most 5, and Jacobi is done in 25 iterations.
+  constexpr double dominant_share = 0.6;
   const auto jacobi = std::ranges::find_if(ladder, [](const Rung& rung) {
     return rung.entry == Entry::if_repeated && rung.preconditioner == Preconditioner::jacobi;
   });
-  if (jacobi == ladder.end() || share >= good_share) return ladder;
+  if (jacobi == ladder.end() || (share >= good_share && share < dominant_share)) return ladder;
   std::ranges::find(ladder, Preconditioner::chebyshev, &Rung::preconditioner)->preconditioner =
       Preconditioner::jacobi;
   *jacobi = rival_rung(Method::cg, Preconditioner::chebyshev, Entry::if_repeated);

@@ -40,7 +40,8 @@ struct Rung {
                                            const Request& request, const Target& target);
 
 /// The one change that values make. Chebyshev divides by the sums of the rows, and so unlike Jacobi
-/// suffers from scaling. It stays first only if each diagonal entry has a good share of its sum.
+/// suffers from scaling. It stays first only if each diagonal entry has a good share of its sum,
+/// and not so large a one that the system is too easy for a polynomial.
 [[nodiscard]] std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share);
 
 /// Leaving aside the rare matrix that is triangular by its values alone.

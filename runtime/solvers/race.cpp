@@ -17,6 +17,12 @@ constexpr double analyses_to_spend(Method method) { return method == Method::min
 /// After so many solves, what failed on a pattern is tried again.
 constexpr std::int64_t solves_until_doubt = 32;
 
+/// Fewer would cost less than the planning of the next attempt.
+double fewest_iterations(const Rung& rung) {
+  if (rung.preconditioner == Preconditioner::chebyshev) return 32;
+  return rung.entry == Entry::at_once ? 200 : 50;
+}
+
 Digest values_of(const System& system) {
   Digest digest = system.key.parameters;
   for (const Datum* source : system.key.sources) digest.add(source->id());
@@ -76,10 +82,14 @@ void Race::learn(const Turn& turn, const Outcome& outcome, double digits, double
         std::clamp(iterations / std::max(gained, 1e-3), least, 10 * least)};
     // Then the values are harder than those from which Jacobi's pace is known.
     const auto plain = experience_.paces.find({choice.first, Preconditioner::jacobi});
-    if (turn.rung->entry == Entry::if_repeated && plain != experience_.paces.end() &&
-        plain->first != choice) {
+    if (plain == experience_.paces.end() || plain->first == choice) return;
+    // Chebyshev is first only where it has its full gain.
+    const double gain = turn.rung->entry == Entry::if_repeated       ? 2
+                        : choice.second == Preconditioner::chebyshev ? chebyshev_gain
+                                                                     : 0;
+    if (gain > 0) {
       plain->second = {std::max(plain->second.iterations_a_digit,
-                                2 * experience_.paces[choice].iterations_a_digit)};
+                                gain * experience_.paces[choice].iterations_a_digit)};
     }
   }
 }
@@ -126,7 +136,10 @@ std::optional<Experience::Pace> Race::known_pace(const Experience::Choice& choic
 std::optional<Experience::Pace> Race::pace_with_jacobi(Method method) const {
   if (const auto measured = known_pace({method, Preconditioner::jacobi})) return measured;
   auto pace = known_pace({method, Preconditioner::chebyshev});
-  if (pace) pace->iterations_a_digit *= chebyshev_gain;
+  if (!pace) return pace;
+  // Near its best, Chebyshev's pace says only that the system is easy.
+  const double slowness = std::pow(pace->iterations_a_digit, 2) - std::pow(chebyshev_best_pace, 2);
+  pace->iterations_a_digit = chebyshev_gain * std::sqrt(std::max(slowness, 0.1));
   return pace;
 }
 
@@ -141,7 +154,8 @@ double Race::expected_iterations(const Rung& rung, double digits) const {
   switch (rung.preconditioner) {
     case Preconditioner::jacobi: return faster_by(1);
     case Preconditioner::ic: return faster_by(2.8);
-    case Preconditioner::chebyshev: return faster_by(chebyshev_gain);
+    case Preconditioner::chebyshev:
+      return std::max(faster_by(chebyshev_gain), chebyshev_best_pace * digits);
     // It varies widely. On a pattern that comes again, a hope that fails costs one solve of many.
     case Preconditioner::ilu: return std::min(faster_by(4), (has_history_ ? 2 : 10) * digits);
     default: return 2.4 * digits;
@@ -171,11 +185,8 @@ double Race::seconds_for(const Rung& rung, double digits, bool looks_ahead) {
 }
 
 Turn Race::turn_within(const Rung& rung, double seconds, double digits) {
-  // Fewer would cost less than the planning of the next attempt.
-  const bool has_long_steps = rung.preconditioner == Preconditioner::amg ||
-                              rung.preconditioner == Preconditioner::chebyshev;
-  const double fewest = rung.entry == Entry::at_once && !has_long_steps ? 200 : 50;
-  const double affordable = std::clamp(seconds / columns_left_ / cost_of(rung).step, fewest, 1e9);
+  const double affordable =
+      std::clamp(seconds / columns_left_ / cost_of(rung).step, fewest_iterations(rung), 1e9);
   const auto pace = known_pace(choice_of(rung));
   const double usual = pace && pace->has_converged ? 1.25 * pace->iterations_a_digit * digits : 0;
   const double expected = pace ? std::min(pace->iterations_a_digit * digits, 1e9) : 0;

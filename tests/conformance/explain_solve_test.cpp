@@ -17,10 +17,9 @@ std::string shown_method(const Explanation& plan) {
 }
 
 TEST_CASE_FIXTURE(ExplainedSolve, "every method shows its steps, with costs marked as estimates") {
-  const auto check = [](const auto& expression, std::string_view method, std::string_view kind,
-                        const std::vector<Device>& targets = {Device::cpu, Device::cuda}) {
+  const auto check = [](const auto& expression, std::string_view method, std::string_view kind) {
     CAPTURE(method);
-    for (const Device target : targets) {
+    for (const Device target : {Device::cpu, Device::cuda}) {
       const Explanation plan = explain(expression, {target});
       const Json whole = json_of(plan);
       CHECK(shown_method(plan) == method);
@@ -30,8 +29,7 @@ TEST_CASE_FIXTURE(ExplainedSolve, "every method shows its steps, with costs mark
       CHECK(whole["totals"]["peak_bytes"]["value"] > 30'000);
     }
   };
-  check(solve(A, b), "cg with jacobi", "loop", {Device::cpu});
-  check(solve(A, b), "cg with chebyshev", "loop", {Device::cuda});
+  check(solve(A, b), "cg with chebyshev", "loop");
   check(solve(A, b, {Method::cg}), "cg with jacobi", "loop");
   check(solve(A, b, {Method::cholesky}), "cholesky", "factor");
   check(solve(A, b, {Method::lu}), "lu", "substitute");

@@ -147,13 +147,13 @@ TEST_CASE_FIXTURE(InFreshContext, "a solve that is cancelled stops, and keeps wh
   int calls = 0;
   const auto stop_early = [&](const SolveProgress& progress) {
     ++calls;
-    return progress.iterations < 30;
+    return progress.iterations < 15;
   };
   const auto [X, report] = try_solve(A, B, {.progress = stop_early});
-  CHECK(calls == 4);
+  CHECK(calls == 3);
   CHECK(!report.converged);
   CHECK(methods_of(report) == "cg");
-  CHECK(report.iterations == 32);
+  CHECK(report.iterations == 16);
   CHECK(norm(col(B, 0) - A * col(X, 0)).value() < 0.5 * norm(col(B, 0)).value());
   // The pattern has come again, so the choice may be a method that is done by then.
   const SolveOptions slow{.preconditioner = Preconditioner::jacobi, .progress = stop_early};

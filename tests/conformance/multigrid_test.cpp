@@ -175,13 +175,12 @@ TEST_CASE_FIXTURE(InFreshContext,
     CHECK(report.converged);
     return report;
   };
-  const std::string first = Context::current().device() == Device::cuda ? "chebyshev" : "jacobi";
-  CHECK(preconditioners_of(solve_shifted(1)) == first);
+  CHECK(preconditioners_of(solve_shifted(0.25)) == "chebyshev");
   const SolveReport hard = solve_shifted(0.004);
-  CHECK(preconditioners_of(hard) == first + " amg");
+  CHECK(preconditioners_of(hard) == "chebyshev amg");
   CHECK(mentions(hard.attempts.front().outcome, "too slowly"));
   CHECK(mentions(hard.attempts.back().reason, "cheaper"));
-  const std::string expected = is_deterministic_mode() ? first + " amg" : "amg";
+  const std::string expected = is_deterministic_mode() ? "chebyshev amg" : "amg";
   CHECK(preconditioners_of(solve_shifted(0.005)) == expected);
 }
 

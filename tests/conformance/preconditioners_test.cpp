@@ -26,6 +26,43 @@ TEST_CASE_TEMPLATE("block Jacobi and Chebyshev speed up CG", T, ALL_TYPES) {
   check_halves_iterations<T>(scaled(a, -1), {Method::cg, Preconditioner::chebyshev});
 }
 
+TEST_CASE("Chebyshev's single precision costs no iteration, whatever the scale") {
+  const Triplets a = dirichlet_poisson(modest_side);
+  const auto A = to_sparse<double>(a);
+  const Reference x = whole_numbers<double>(a.rows);
+  const auto b = to_vector<double>(a * x);
+  const SolveOptions options{Method::cg, Preconditioner::chebyshev, 1e-13};
+  // A dense matrix gets no copy.
+  const Index in_double = try_solve(eval(dense(A)), b, options).report.iterations;
+  CHECK(in_double < 20);
+  for (const double scale : {1e-200, 1.0, 1e200}) {
+    CAPTURE(scale);
+    const auto [found, report] = try_solve(eval(scale * A), scale * b, options);
+    CHECK(report.iterations == in_double);
+    CHECK_MATCHES(found, x, 1e-11);
+  }
+}
+
+TEST_CASE("Chebyshev solves parts whose scales differ by more than single precision holds") {
+  const Triplets a = dirichlet_poisson(modest_side);
+  const auto A = to_sparse<double>(a);
+  const auto none = Sparse<double>::zeros(a.rows, a.rows);
+  const auto x = to_vector<double>(whole_numbers<double>(a.rows));
+  for (const double faint : {1e-11, 1e-50}) {
+    CAPTURE(faint);
+    const Sparse<double> both = block({{A, none}, {none, faint * A}});
+    CHECK_MATCHES(solve(both, eval(both * vstack(x, x)), {Method::cg, Preconditioner::chebyshev}),
+                  fetch(vstack(x, x)), 1e-7);
+  }
+}
+
+TEST_CASE_FIXTURE(InFreshContext, "a dominant diagonal starts with Jacobi") {
+  const auto A = to_sparse<double>(dirichlet_poisson(large_side));
+  const auto b = to_vector<double>(whole_numbers<double>(A.rows()));
+  CHECK(preconditioners_of(try_solve(A + 4 * identity<double>(A.rows()), b).report) == "jacobi");
+  CHECK(preconditioners_of(try_solve(A, b).report) == "chebyshev");
+}
+
 TEST_CASE("block Jacobi and Chebyshev speed up MINRES and BiCGStab") {
   const Triplets flow = convection_diffusion(modest_side, 0.125);
   check_halves_iterations<double>(with_tied_pairs(flow), in_pairs(Method::bicgstab));

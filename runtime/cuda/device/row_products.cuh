@@ -20,14 +20,14 @@ __device__ __forceinline__ T multiply_add(T a, T b, T sum) {
   }
 }
 
-/// Over each group of `lanes` neighbours, a power of two.
+/// Over each group of `lanes` neighbours, a power of two, in a fixed order. With a `stride`, only
+/// lanes that far apart are added.
 template <class T>
-__device__ __forceinline__ T sum_over_lanes(T x, int lanes) {
+__device__ __forceinline__ T sum_over_lanes(T x, int lanes, int stride = 1) {
   if constexpr (math::is_complex<T>) {
-    return {sum_over_lanes(x.re, lanes), sum_over_lanes(x.im, lanes)};
+    return {sum_over_lanes(x.re, lanes, stride), sum_over_lanes(x.im, lanes, stride)};
   } else {
-#pragma unroll 1
-    for (int step = lanes / 2; step > 0; step /= 2) x += __shfl_xor_sync(whole_warp, x, step);
+    for (int step = lanes / 2; step >= stride; step /= 2) x += __shfl_xor_sync(whole_warp, x, step);
     return x;
   }
 }

@@ -1,9 +1,8 @@
 #include <limits>
 
+#include "runtime/cuda/patterns/counted_rows.cuh"
 #include "runtime/cuda/patterns/merge_rows.hpp"
-#include "runtime/cuda/patterns/sort_and_scan.hpp"
 #include "runtime/cuda/patterns/tally.cuh"
-#include "runtime/cuda/patterns/views.cuh"
 
 namespace lazysparse::detail::cuda {
 namespace {
@@ -70,25 +69,11 @@ struct Cursor {
   Index end;
 };
 
-/// `end` is the row's length while counting, and then where it ends.
-__device__ void finish_row(const PatternView<>& product, std::int64_t* starts, std::int64_t rows,
-                           std::int64_t row, std::int64_t end) {
-  if (product.columns.data == nullptr) {
-    starts[row] = end;
-    if (row == 0) starts[rows] = 0;
-  } else {
-    product.offsets.set(row + 1, end);
-    if (row == 0) product.offsets.set(0, 0);
-  }
-}
-
-/// Without `product.columns`, it writes the length of each row to `starts`. With them, `starts`
-/// holds the offsets. A lane keeps its first cursor in registers, and any others in `spilled`.
+/// A lane keeps its first cursor in registers, and any others in `spilled`.
 template <class Indices, class Index = typename Indices::Index>
-__global__ void merge_rows(PatternView<> product, std::int64_t* starts, Cursor<Index>* spilled,
+__global__ void merge_rows(RowsInTheMaking product, Cursor<Index>* spilled,
                            PatternView<Indices> left, PatternView<Indices> right, int lanes) {
   constexpr Index exhausted = Cursor<Index>::exhausted;
-  const bool counting = product.columns.data == nullptr;
   for (Team team = Team::of(lanes); team.warp_is_below(left.rows); team.advance()) {
     const bool active = team.item < left.rows;
     const std::int64_t first = active ? std::int64_t{left.offsets[team.item]} + team.lane : 0;
@@ -99,7 +84,7 @@ __global__ void merge_rows(PatternView<> product, std::int64_t* starts, Cursor<I
       spilled[k] = Cursor<Index>::on_row(right, left.columns[k]);
     }
 
-    std::int64_t place = active && !counting ? starts[team.item] : 0;
+    std::int64_t place = active ? product.start_of(team.item) : 0;
     Index head = mine.column(right);
     Index last = -1;
     do {
@@ -115,23 +100,20 @@ __global__ void merge_rows(PatternView<> product, std::int64_t* starts, Cursor<I
       }
       last = smallest_of_lanes(next, lanes);
       if (last != exhausted) {
-        if (!counting && team.lane == 0) product.columns.set(place, last);
+        if (team.lane == 0) product.set_column(place, last);
         ++place;
       }
     } while (__any_sync(whole_warp, last != exhausted));
 
-    if (active && team.lane == 0) finish_row(product, starts, left.rows, team.item, place);
+    if (active && team.lane == 0) product.finish(team.item, place);
   }
 }
 
-constexpr int most_cursors_a_thread = 8;
-
 /// The same with a thread for each row, where a team would mostly wait.
 template <class Indices, class Index = typename Indices::Index>
-__global__ void merge_short_rows(PatternView<> product, std::int64_t* starts,
-                                 PatternView<Indices> left, PatternView<Indices> right) {
+__global__ void merge_short_rows(RowsInTheMaking product, PatternView<Indices> left,
+                                 PatternView<Indices> right) {
   constexpr Index exhausted = Cursor<Index>::exhausted;
-  const bool counting = product.columns.data == nullptr;
   for (auto row = thread_number(); row < left.rows; row += thread_count()) {
     const Index first = left.offsets[row];
     const Index length = left.offsets[row + 1] - first;
@@ -143,13 +125,13 @@ __global__ void merge_short_rows(PatternView<> product, std::int64_t* starts,
       heads[k] = cursors[k].column(right);
     }
 
-    std::int64_t place = counting ? 0 : starts[row];
+    std::int64_t place = product.start_of(row);
     for (;; ++place) {
       Index next = exhausted;
 #pragma unroll
       for (int k = 0; k < most_cursors_a_thread; ++k) next = min(next, heads[k]);
       if (next == exhausted) break;
-      if (!counting) product.columns.set(place, next);
+      product.set_column(place, next);
 #pragma unroll
       for (int k = 0; k < most_cursors_a_thread; ++k) {
         if (heads[k] != next) continue;
@@ -157,7 +139,7 @@ __global__ void merge_short_rows(PatternView<> product, std::int64_t* starts,
         heads[k] = cursors[k].column(right);
       }
     }
-    finish_row(product, starts, left.rows, row, place);
+    product.finish(row, place);
   }
 }
 
@@ -167,23 +149,15 @@ std::shared_ptr<Pattern> count_and_merge(Resources on, const Pattern& left, cons
   using Spilled = Cursor<typename Indices::Index>;
   const int lanes = lanes_for(static_cast<double>(work.longest_left_row));
   const Buffer spilled = on.allocate<Spilled>(work.longest_left_row > lanes ? left.entries : 0);
-  const Buffer offsets = on.allocate<std::int64_t>(left.rows + 1);
-  auto* const starts = offsets.data<std::int64_t>();
-  const auto merge_into = [&](PatternView<> product) {
-    if (work.longest_left_row <= most_cursors_a_thread && work.most_products_in_a_row <= 64) {
-      return launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product, starts,
+  return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
+    if (has_tiny_rows(work)) {
+      return launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product,
                     PatternView<Indices>::of(left), PatternView<Indices>::of(right));
     }
-    launch(on.gpu, merge_rows<Indices>, covering_grid(left.rows * lanes), product, starts,
+    launch(on.gpu, merge_rows<Indices>, covering_grid(left.rows * lanes), product,
            spilled.data<Spilled>(), PatternView<Indices>::of(left), PatternView<Indices>::of(right),
            lanes);
-  };
-  merge_into({});
-  sum_prefixes(on, starts, left.rows + 1);
-  auto product =
-      std::make_shared<Pattern>(on.pool, left.rows, right.cols, on.read(starts + left.rows));
-  merge_into(PatternView<>::of(*product));
-  return product;
+  });
 }
 
 }  // namespace

@@ -20,6 +20,13 @@ struct ProductWork {
 /// Waits.
 [[nodiscard]] ProductWork measure_product(Resources on, const Pattern& left, const Pattern& right);
 
+inline constexpr int most_cursors_a_thread = 8;
+
+/// Then one thread merges a row, and nothing is quicker.
+[[nodiscard]] inline bool has_tiny_rows(const ProductWork& work) {
+  return work.longest_left_row <= most_cursors_a_thread && work.most_products_in_a_row <= 64;
+}
+
 /// A warp makes a row one entry at a time, looking at all merged rows for each. So it is quick only
 /// while both are few.
 [[nodiscard]] inline bool merging_is_quick(const ProductWork& work) {

@@ -1,8 +1,10 @@
 // A block works on a column. cuSOLVER's geqrf cannot pivot, which ranks and weighted rows need.
 #include "runtime/backend/householder.hpp"
+#include "runtime/backend/with_field.hpp"
+#include "runtime/cuda/device/row_products.cuh"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/sort_and_scan.hpp"
 #include "runtime/cuda/qr/reflections.hpp"
-#include "runtime/cuda/values/fields.cuh"
 
 namespace lazysparse::detail::cuda {
 namespace {
@@ -29,7 +31,7 @@ struct Block {
     T total{};
 #pragma unroll 4
     for (Index i = begin + threadIdx.x; i < end; i += blockDim.x) total = total + f(i);
-    return combine(total, T{}, [](T value) { return sum_of_lanes(value, warp_lanes); });
+    return combine(total, T{}, [](T value) { return sum_over_lanes(value, warp_lanes); });
   }
 
   template <class F>

@@ -128,8 +128,11 @@ std::optional<Digest> form_of(cudaGraph_t graph, const std::vector<cudaGraphNode
 }  // namespace
 
 bool host_drives_loops() {
-  const char* value = ::secure_getenv("LAZYSPARSE_HOST_LOOPS");
-  return value != nullptr && std::string_view(value) == "1";
+  static const bool is_set = [] {
+    const char* value = ::secure_getenv("LAZYSPARSE_HOST_LOOPS");
+    return value != nullptr && std::string_view(value) == "1";
+  }();
+  return is_set;
 }
 
 std::unique_ptr<CapturedGraph> CapturedGraph::capture(cudaStream_t stream,

@@ -1,5 +1,6 @@
+#include "runtime/backend/with_field.hpp"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/values/dense_blocks.hpp"
-#include "runtime/cuda/values/fields.cuh"
 #include "runtime/kernels/scalar_math.hpp"
 
 namespace lazysparse::detail::cuda {

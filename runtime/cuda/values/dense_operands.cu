@@ -1,6 +1,8 @@
+#include "runtime/backend/with_field.hpp"
+#include "runtime/cuda/device/row_products.cuh"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/views.cuh"
 #include "runtime/cuda/values/dense_operands.hpp"
-#include "runtime/cuda/values/fields.cuh"
 
 namespace lazysparse::detail::cuda {
 namespace {
@@ -18,7 +20,7 @@ __global__ void sample_entries(T* values, PatternView<> pattern, const T* left, 
         sum = sum + row[k * pattern.rows] * column[k];
       }
     }
-    sum = sum_of_lanes(sum, lanes);
+    sum = sum_over_lanes(sum, lanes);
     if (active && team.lane == 0) values[team.item] = sum;
   }
 }
@@ -46,7 +48,7 @@ __global__ void multiply_columns(T* y, std::int64_t columns, PatternView<> patte
     }
 #pragma unroll
     for (int j = 0; j < Width; ++j) {
-      const T sum = sum_of_lanes(sums[j], lanes);
+      const T sum = sum_over_lanes(sums[j], lanes);
       if (j < width && team.lane == 0) y[(first + j) * pattern.rows + row] = sum;
     }
   }

@@ -1,8 +1,9 @@
 #include "compiler/routine_limits.hpp"
+#include "runtime/backend/with_field.hpp"
 #include "runtime/cuda/device/row_products.cuh"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/views.cuh"
 #include "runtime/cuda/values/dense_panels.hpp"
-#include "runtime/cuda/values/fields.cuh"
 
 namespace lazysparse::detail::cuda {
 namespace {
@@ -92,7 +93,7 @@ struct Panel {
   }
 
   /// Called by the whole warp.
-  __device__ T total(int j) const { return sum_of_lanes(sums[j], warp_lanes, Lanes); }
+  __device__ T total(int j) const { return sum_over_lanes(sums[j], warp_lanes, Lanes); }
 
   std::int64_t left;
   std::int64_t columns;

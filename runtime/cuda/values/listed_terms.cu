@@ -1,6 +1,7 @@
+#include "runtime/backend/with_field.hpp"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/sort_and_scan.hpp"
 #include "runtime/cuda/patterns/views.cuh"
-#include "runtime/cuda/values/fields.cuh"
 #include "runtime/cuda/values/listed_terms.hpp"
 
 namespace lazysparse::detail::cuda {

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "runtime/cuda/values/long_product_rows.cuh"
 #include "runtime/cuda/values/multiply_values.hpp"
 #include "runtime/cuda/values/short_product_rows.cuh"
@@ -8,16 +10,25 @@ namespace {
 constexpr int short_row_threads = 128;
 /// With the largest elements and indices, a block then stays within 48 KiB of shared memory.
 constexpr int most_slots_a_lane = 15;
+constexpr std::int64_t threads_of_a_device = 1 << 18;
 
 /// It depends on sizes alone, so that the same operands always give the same bits.
 struct Sharing {
-  Sharing(const Pattern& product, const Pattern& right) {
+  Sharing(const Pattern& product, const Pattern& left, const Pattern& right) {
     const double length = mean_row_length(product);
     // Enough lanes to take a row of `right` in two steps, and to hold the row in shared memory.
     lanes = lanes_for(std::max({2.0, 0.6 * std::min(mean_row_length(right), length), length / 12}));
+    // Lanes that the device has to spare shorten the longest rows.
+    const std::int64_t spare = threads_of_a_device / 4 / product.rows;
+    lanes = std::max(lanes, lanes_for(as_double(spare)));
     // An odd count spreads the teams over the banks of shared memory.
     slots = static_cast<int>(std::min(1.5 * length + 4, 1.0 * most_slots_a_lane * lanes)) | 1;
-    limits = {.left = 512, .product = 256 * lanes};
+    // A team takes its row of `left` an entry at a time. The others hide that only if there are
+    // enough of them to fill the device several times.
+    const std::int64_t steps = 16 * left.entries * lanes / threads_of_a_device;
+    const std::int64_t usual = std::llround(3 * mean_row_length(left));
+    limits = {.left = std::clamp<std::int64_t>(std::max(steps, usual), 32, 512),
+              .product = 256 * lanes};
   }
 
   int lanes;
@@ -45,7 +56,7 @@ std::int64_t bound_on_row_length(const Pattern& pattern) {
 
 void multiply_on_pattern(Gpu& gpu, SparseRef product, SparseRef left, SparseRef right) {
   if (product.pattern.entries == 0) return;
-  const Sharing sharing(product.pattern, right.pattern);
+  const Sharing sharing(product.pattern, left.pattern, right.pattern);
   const bool wide = product.pattern.is_wide() || left.pattern.is_wide() || right.pattern.is_wide();
   with_field(product.values.element, [&]<class T>(T) {
     if (wide) {

@@ -1,8 +1,9 @@
 // What the two kernels for the values of a sparse product share.
 #pragma once
 
+#include "runtime/backend/with_field.hpp"
+#include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/views.cuh"
-#include "runtime/cuda/values/fields.cuh"
 
 namespace lazysparse::detail::cuda {
 

@@ -8,8 +8,18 @@ namespace lazysparse::detail::solvers {
 /// The inverse of the diagonal blocks.
 [[nodiscard]] LinearMap block_jacobi(const KrylovProblem& problem, std::int64_t block_size);
 
+inline constexpr int chebyshev_products_in_cg = 7;
+/// A higher degree would magnify eigenvalues off the real line, or below zero, far more.
+inline constexpr int chebyshev_products_elsewhere = 3;
+
 /// A polynomial in the matrix, which need not be formed. `row_sizes` bound the sums of magnitudes
 /// in the rows of the scaled matrix.
-[[nodiscard]] LinearMap chebyshev(const KrylovProblem& problem, const Term& row_sizes);
+[[nodiscard]] LinearMap chebyshev(const KrylovProblem& problem, const Term& row_sizes,
+                                  int products);
+
+/// The same on a sparse copy in single precision, which halves the bytes to move. The polynomial is
+/// well conditioned, so it stays definite, but it is linear only up to that rounding. CG bears
+/// that; the other methods would lose their accuracy.
+[[nodiscard]] LinearMap chebyshev_in_single(const KrylovProblem& problem, const Term& row_sizes);
 
 }  // namespace lazysparse::detail::solvers

@@ -110,13 +110,18 @@ TEST_CASE("vendor: 4.9 billion columns need little memory and do not wrap" * nee
 }
 
 TEST_CASE("vendor: a transpose is sorted, and its sources arrive intact" * needs_gpu()) {
-  const auto transpose = [](Bench& bench, const Shape& shape) {
-    return read_both(bench, bench->transpose(*shape.on(bench)));
+  // With its summary, a pattern with short columns is transposed by counting.
+  const auto transpose = [](Bench& bench, const Pattern& pattern) {
+    pattern.summary = bench->inspect(pattern).summary;
+    return read_both(bench, bench->transpose(pattern));
   };
-  check_shapes(narrow_shapes, transpose);
-  check_against_cpu([](Bench& bench) {
-    return read_both(bench, bench->transpose(*bench.pattern(arrow_rows(40000), 40000)));
+  check_shapes(narrow_shapes, [&](Bench& bench, const Shape& shape) {
+    return transpose(bench, *shape.on(bench));
   });
+  for (const Index size : {2000, 40000}) {
+    check_against_cpu(
+        [&](Bench& bench) { return transpose(bench, *bench.pattern(arrow_rows(size), size)); });
+  }
 }
 
 TEST_CASE("vendor: unite merges patterns" * needs_gpu()) {

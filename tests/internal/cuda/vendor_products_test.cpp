@@ -28,6 +28,13 @@ std::vector<Factors> all_factors() {
       {"more than a warp", random_rows(21, 200, 0, 120, 5), random_rows(200, 77, 0, 5, 6), 77},
       {"long left rows", random_rows(7, 1500, 0, 1400, 7), random_rows(1500, 40, 0, 9, 8), 40},
       {"long right rows", random_rows(5, 6, 1, 4, 9), random_rows(6, 12000, 0, 9000, 1), 12000},
+      {"too wide to mark", random_rows(131, 99, 0, 120, 3), random_rows(99, 300'000, 0, 30, 4),
+       300'000},
+      {"long and too wide to mark", random_rows(7, 1500, 0, 1400, 7),
+       random_rows(1500, 300'000, 0, 9, 8), 300'000},
+      {"all the marks", random_rows(9, 99, 0, 60, 3),
+       random_rows(99, most_marked_columns, 0, 900, 4), most_marked_columns},
+      {"several rows a block", random_rows(9000, 50, 0, 10, 3), random_rows(50, 70, 0, 5, 4), 70},
       {"arrow", arrow_rows(700), random_rows(700, 900, 0, 3, 2), 900},
       {"wide", random_rows(30, 300, 0, 200, 3), random_rows(300, wide_size, 0, 4, 4), wide_size}};
 }
