@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "compiler/lowering/lowering.hpp"
+#include "compiler/routine_limits.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -31,16 +32,27 @@ constexpr Choice plain_once =
 constexpr Choice plain_without_room = plain_choice("memory has no room for the copy");
 constexpr Choice plain_when_wide = plain_choice("only 32-bit indices can be packed");
 constexpr Choice plain_for_long_rows = plain_choice("a long row would hold up those beside it");
+constexpr Choice plain_for_few_rows =
+    plain_choice("the rows are few, so several threads share each");
 constexpr Choice plain_when_small = plain_choice("the matrix is too small to gain from one");
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
 
+/// The bound on the rows of a result is often far too high.
+double likely_longest_row(const Summary& matrix) {
+  const double bound = as_double(matrix.longest_row);
+  return matrix.exact ? bound : std::min(bound, matrix.row_squares / std::max(matrix.entries, 1.0));
+}
+
+/// Whether a GPU has several threads to spare for each row, and the rows have work for them.
+bool is_worth_spreading(const Summary& matrix) {
+  return 8 * matrix.rows <= most_spread_threads && matrix.entries <= 2e6 &&
+         likely_longest_row(matrix) > 16 && matrix.longest_row <= 4096;
+}
+
 /// Whether one thread would work on a row for longer than cuSPARSE takes for them all.
 bool waits_for_longest_row(const Summary& matrix) {
-  // The bound on the rows of a result is often far too high.
-  const double typical = matrix.row_squares / std::max(matrix.entries, 1.0);
-  const double longest = as_double(matrix.longest_row);
-  return (matrix.exact ? longest : std::min(longest, typical)) > 96 + matrix.entries / 16384;
+  return likely_longest_row(matrix) > 96 + matrix.entries / 16384;
 }
 
 SlotId by_vendor(const Lowering& lowering, const Place& matrix, SlotId x, const Choice& choice) {
@@ -104,13 +116,13 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   }
 
   if (target.vendor_only) return by_vendor(lowering, stored, x, spmv_by_mode);
+  const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
+  if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);
   if (!even || waits_for_longest_row(summary)) {
     return by_vendor(lowering, stored, x, spmv_for_long_rows);
   }
   if (reused && narrow) return by_slices(lowering, stored, x);
-  if (!target.repeated && matrix_region == 0 && vector.region == 0) {
-    return by_vendor(lowering, stored, x, spmv_once);
-  }
+  if (is_one_off) return by_vendor(lowering, stored, x, spmv_once);
   if (summary.entries <= longest_threaded_row * static_cast<double>(summary.rows)) {
     return by_rows(x, unpacked);
   }

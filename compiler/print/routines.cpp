@@ -86,25 +86,18 @@ class OnGpu {
         marking_is_quick(left.rows, right.cols, product_work(left, right), most_in_a_row);
     const bool wide = is_wide(step.left.id) || is_wide(step.right.id);
     if (wide || ((is_short || is_narrow) && !target_.vendor_only)) {
-      return {
-          "merging kernels",
-          {"measure the rows", "count entries (nnz)", "prefix sum", "write the columns"},
-          about(6),
-          for_products_and_nnz,
-          saturating_product(left.rows, 8),
-          kernel_choice("our merging kernels", "cusparseSpGEMM",
-                        wide       ? "it takes no 64-bit indices"
-                        : is_short ? "on short rows they are quicker, and need little memory"
-                                   : "with few columns they are quicker, and need little memory"),
-          2};
+      return own_product(left, right,
+                         wide       ? "it takes no 64-bit indices"
+                         : is_short ? "on short rows they are quicker, and need little memory"
+                                    : "with few columns they are quicker, and need little memory");
     }
     Routine routine = spgemm(left, right);
     if (target_.vendor_only) return routine;
     // Only the bounds on the rows are known here.
     const bool is_sure = left.exact && left.longest_row > longest_merged_row &&
                          !marking_is_quick(left.rows, right.cols, product_work(left, right), 0);
-    if (!is_sure) routine.name = "cusparseSpGEMM, or merging kernels if the rows are short";
-    routine.choice = kernel_choice("cusparseSpGEMM", "our merging kernels",
+    if (!is_sure) routine.name = "cusparseSpGEMM, or our kernels if the rows are short";
+    routine.choice = kernel_choice("cusparseSpGEMM", "our pattern kernels",
                                    is_sure ? "some rows are long" : "some rows may be long");
     return routine;
   }
@@ -230,6 +223,20 @@ class OnGpu {
   }
 
  private:
+  [[nodiscard]] Routine own_product(const Summary& left, const Summary& right,
+                                    std::string_view reason) const {
+    const bool measures = target_.vendor_only || !is_known_to_have_tiny_rows(left, right);
+    Routine routine{"pattern kernels",
+                    {"count entries (nnz)", "prefix sum", "write the columns"},
+                    about(measures ? 6 : 4),
+                    measures ? for_products_and_nnz : for_nnz,
+                    saturating_product(left.rows, 8),
+                    kernel_choice("our pattern kernels", "cusparseSpGEMM", reason),
+                    measures ? 2 : 1};
+    if (measures) routine.calls.insert(routine.calls.begin(), "measure the rows");
+    return routine;
+  }
+
   [[nodiscard]] const Summary& summary(SlotId id) const { return program_.slots[id].summary; }
   [[nodiscard]] std::int64_t items(SlotId id) const { return program_.slots[id].extent.count; }
   [[nodiscard]] bool is_wide(SlotId pattern) const {

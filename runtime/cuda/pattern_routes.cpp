@@ -97,10 +97,14 @@ std::shared_ptr<Pattern> unite_patterns(Cusparse& cusparse, const Pattern& left,
 
 std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& left,
                                            const Pattern& right) {
+  const bool vendor_only = cusparse.gpu.target().vendor_only;
+  if (!vendor_only && is_known_to_have_tiny_rows(left.summary, right.summary)) {
+    return multiply_by_merging(cusparse, left, right,
+                               {.longest_left_row = left.summary.longest_row});
+  }
   const ProductWork work = measure_product(cusparse, left, right);
   if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
   refuse_if_too_large(cusparse.gpu, left, right, work.fewest_entries);
-  const bool vendor_only = cusparse.gpu.target().vendor_only;
   if (!vendor_only && !has_tiny_rows(work) && !left.is_wide() && !right.is_wide() &&
       marking_is_quick(left.rows, right.cols, as_double(work.products),
                        work.most_products_in_a_row)) {

@@ -7,13 +7,15 @@
 namespace lazysparse::detail::cuda {
 
 /// The rows of one thread. Whole warps advance together, because row products need all lanes; a
-/// lane past the last row computes along, on zeros, and keeps nothing.
+/// lane without a row computes along, on zeros, and keeps nothing.
 class RowCursor {
  public:
-  __device__ explicit RowCursor(const RowTask& task)
+  /// `spread` is that of the task, apart so that it can be a constant.
+  __device__ RowCursor(const RowTask& task, int spread)
       : rows_(task.rows),
-        stride_(static_cast<long long>(gridDim.x) * blockDim.x),
-        row_(static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x) {
+        stride_(static_cast<long long>(gridDim.x) * blockDim.x >> spread),
+        row_((static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x) >> spread),
+        spread_(spread) {
     if (task.backwards) {
       const long long last_warp = (rows_ - 1) & -warp_lanes;
       row_ = last_warp - (row_ & -warp_lanes) + threadIdx.x % warp_lanes;
@@ -21,8 +23,11 @@ class RowCursor {
     }
   }
 
-  __device__ bool warp_has_rows() const { return row_ >= 0 && (row_ & -warp_lanes) < rows_; }
-  __device__ bool has_row() const { return row_ < rows_; }
+  __device__ bool warp_has_rows() const {
+    return row_ >= 0 && (row_ & -(warp_lanes >> spread_)) < rows_;
+  }
+  __device__ bool has_row() const { return row_ < rows_ && (threadIdx.x & (lanes() - 1)) == 0; }
+  __device__ int lanes() const { return 1 << spread_; }
   __device__ long long row() const { return row_; }
   __device__ void advance() { row_ += stride_; }
 
@@ -30,6 +35,7 @@ class RowCursor {
   long long rows_;
   long long stride_;
   long long row_;
+  int spread_;
 };
 
 template <class T>

@@ -91,6 +91,22 @@ struct RowEntries {
       const T own = from_lane(of_team, (lane & (teams - 1)) << shift);
       if ((lane & -teams) == first) total = own;
     }
+    return with_long_rows(total, is_long, begin, end);
+  }
+
+  /// The same where only the first of each `lanes` has a row, and the others help it.
+  template <class Position>
+  __device__ __forceinline__ T shared_row_sum(Position begin, Position end, int lanes) const {
+    const bool is_long = end - begin > 4 * entries_in_flight * lanes;
+    const int owner = threadIdx.x % warp_lanes & -lanes;
+    return with_long_rows(team_sum(begin, is_long ? begin : end, owner, lanes), is_long, begin,
+                          end);
+  }
+
+  template <class Position>
+  __device__ __forceinline__ T with_long_rows(T total, bool is_long, Position begin,
+                                              Position end) const {
+    const int lane = threadIdx.x % warp_lanes;
     for (unsigned rest = __ballot_sync(whole_warp, is_long); rest != 0; rest &= rest - 1) {
       const int owner = __ffs(rest) - 1;
       const T of_warp = team_sum(begin, end, owner, warp_lanes);
@@ -113,8 +129,10 @@ __device__ __forceinline__ T product(const RowOperand& pattern, const void* valu
   const long long begin = cursor.has_row() ? offsets_of(pattern)[cursor.row()] : 0;
   const long long end = cursor.has_row() ? offsets_of(pattern)[cursor.row() + 1] : 0;
   if (values == nullptr && x == nullptr) return T{static_cast<math::RealOf<T>>(end - begin)};
-  return RowEntries<T>{columns_of(pattern), static_cast<const T*>(values), static_cast<const T*>(x)}
-      .row_sum(begin, end);
+  const RowEntries<T> entries{columns_of(pattern), static_cast<const T*>(values),
+                              static_cast<const T*>(x)};
+  return cursor.lanes() > 1 ? entries.shared_row_sum(begin, end, cursor.lanes())
+                            : entries.row_sum(begin, end);
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -17,6 +17,9 @@ struct RowTask {
   unsigned long long* mailbox = nullptr;
   /// Start at the last rows, which the previous kernel left in the cache.
   bool backwards = false;
+  /// Each row has 2^spread lanes, which share its CSR products. The first does all else. It is 0
+  /// with `backwards`, or with a packed product.
+  int spread = 0;
 };
 
 /// A kernel that needs few operands declares few, and its launch copies no more.

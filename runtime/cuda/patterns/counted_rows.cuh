@@ -39,7 +39,9 @@ std::shared_ptr<Pattern> count_and_write(Resources on, std::int64_t rows, std::i
   auto* const starts = offsets.data<std::int64_t>();
   pass(RowsInTheMaking{{{}, {}, rows, 0}, starts});
   sum_prefixes(on, starts, rows + 1);
-  auto made = std::make_shared<Pattern>(on.pool, rows, cols, on.read(starts + rows));
+  const std::int64_t entries = on.read(starts + rows);
+  if (entries == 0) return on.empty_pattern(rows, cols);
+  auto made = std::make_shared<Pattern>(on.pool, rows, cols, entries);
   pass(RowsInTheMaking{PatternView<>::of(*made), starts});
   return made;
 }

@@ -5,12 +5,11 @@
 namespace lazysparse::detail::cuda {
 namespace {
 
-constexpr int marking_threads = 128;
 constexpr int bits_a_word = 32;
 
 /// The sum over this thread and those before it in the block.
 __device__ int running_total(int value) {
-  __shared__ int of_warps[marking_threads / warp_lanes];
+  __shared__ int of_warps[warp_lanes];
   const int lane = threadIdx.x % warp_lanes;
   const int warp = threadIdx.x / warp_lanes;
   for (int distance = 1; distance < warp_lanes; distance *= 2) {
@@ -24,9 +23,8 @@ __device__ int running_total(int value) {
 }
 
 /// Each thread reads `words` neighbouring words of the set, and leaves them clear for the next row.
-__global__ void __launch_bounds__(marking_threads)
-    mark_rows(RowsInTheMaking product, PatternView<NarrowIndices> left,
-              PatternView<NarrowIndices> right, int lanes, int words) {
+__global__ void mark_rows(RowsInTheMaking product, PatternView<NarrowIndices> left,
+                          PatternView<NarrowIndices> right, int lanes, int words) {
   extern __shared__ unsigned marks[];
   const int first_word = static_cast<int>(threadIdx.x) * words;
   for (int w = 0; w < words; ++w) marks[first_word + w] = 0;
@@ -34,8 +32,7 @@ __global__ void __launch_bounds__(marking_threads)
   for (std::int64_t row = blockIdx.x; row < left.rows; row += gridDim.x) {
     __syncthreads();
     const int left_end = left.offsets[row + 1];
-    for (int k = left.offsets[row] + threadIdx.x / lanes; k < left_end;
-         k += marking_threads / lanes) {
+    for (int k = left.offsets[row] + threadIdx.x / lanes; k < left_end; k += blockDim.x / lanes) {
       const int end = right.offsets[left.columns[k] + 1];
 #pragma unroll 4
       for (int j = right.offsets[left.columns[k]] + threadIdx.x % lanes; j < end; j += lanes) {
@@ -55,7 +52,7 @@ __global__ void __launch_bounds__(marking_threads)
       }
       marks[w] = 0;
     }
-    if (threadIdx.x == marking_threads - 1) product.finish(row, end);
+    if (threadIdx.x == blockDim.x - 1) product.finish(row, end);
   }
 }
 
@@ -63,10 +60,12 @@ __global__ void __launch_bounds__(marking_threads)
 
 std::shared_ptr<Pattern> multiply_by_marking(Resources on, const Pattern& left,
                                              const Pattern& right) {
+  // A few rows may have much of the work.
+  const int threads = left.summary.longest_row > 256 && left.rows <= 4096 ? 512 : 128;
   // An odd count spreads the threads over the banks of shared memory.
-  const int words = static_cast<int>(divide_up(right.cols, bits_a_word * marking_threads)) | 1;
-  const Grid grid{std::min<std::int64_t>(left.rows, 64 * on.gpu.multiprocessors()), marking_threads,
-                  std::int64_t{sizeof(unsigned)} * words * marking_threads};
+  const int words = static_cast<int>(divide_up(right.cols, bits_a_word * threads)) | 1;
+  const Grid grid{std::min<std::int64_t>(left.rows, 64 * on.gpu.multiprocessors()), threads,
+                  std::int64_t{sizeof(unsigned)} * words * threads};
   const int lanes = lanes_for(
       std::max(mean_row_length(right) / 2, static_cast<double>(right.summary.longest_row) / 32));
   return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {

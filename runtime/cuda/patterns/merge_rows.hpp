@@ -20,11 +20,8 @@ struct ProductWork {
 /// Waits.
 [[nodiscard]] ProductWork measure_product(Resources on, const Pattern& left, const Pattern& right);
 
-inline constexpr int most_cursors_a_thread = 8;
-
-/// Then one thread merges a row, and nothing is quicker.
 [[nodiscard]] inline bool has_tiny_rows(const ProductWork& work) {
-  return work.longest_left_row <= most_cursors_a_thread && work.most_products_in_a_row <= 64;
+  return detail::has_tiny_rows(work.longest_left_row, work.most_products_in_a_row);
 }
 
 /// A warp makes a row one entry at a time, looking at all merged rows for each. So it is quick only

@@ -180,7 +180,7 @@ __global__ void __launch_bounds__(interpreter_block_threads, 4)
               const __grid_constant__ InterpretedStep step) {
   if (is_loop_over(task)) return pass_on_status(task);
   clear_accumulators(step);
-  RowCursor cursor(task);
+  RowCursor cursor(task, task.spread);
   // One loop serves all phases, so that the code of the instructions is there only once.
   for (Phase phase = Phase::before;;) {
     const int* range = step.phase_start + static_cast<int>(phase);

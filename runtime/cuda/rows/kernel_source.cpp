@@ -112,11 +112,11 @@ class KernelText {
       // rows. The barrier keeps the compiler from moving those behind the test.
       body += fmt::format(
           "#pragma unroll 1\n"
-          "for (RowCursor cursor(task); cursor.warp_has_rows(); cursor.advance()) {{\n"
+          "for (RowCursor cursor(task, {}); cursor.warp_has_rows(); cursor.advance()) {{\n"
           "{}{}__syncwarp();\n"
           "if (is_over) break;\n"
           "if (cursor.has_row()) {{\n{}}}\n}}\n",
-          row_loads_, row_work_, row_effects_);
+          shape.can_be_spread() ? "task.spread" : "0", row_loads_, row_work_, row_effects_);
     }
     body += "if (is_over) return pass_on_status(task);\n";
     if (shape.has_after) {

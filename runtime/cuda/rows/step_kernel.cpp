@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/routine_limits.hpp"
 #include "runtime/cuda/rows/interpreter.hpp"
 #include "runtime/cuda/rows/kernel_source.hpp"
 
@@ -21,6 +22,21 @@ int block_threads(long long rows, int multiprocessors, int most_threads) {
   const long long threads = share > most_threads ? divide_up(share, 2) : share;
   const int whole_warps = static_cast<int>(divide_up(threads, warp_lanes)) * warp_lanes;
   return std::min(std::max(whole_warps, fewest_block_threads), most_threads);
+}
+
+/// Few rows leave most of a device idle while each thread waits for one entry after another.
+int spread_of(const StepShape& shape, long long rows, std::span<const RowOperand> operands) {
+  if (!shape.can_be_spread() || rows == 0) return 0;
+  long long entries = 0;
+  for (const signed char k : shape.multiplied_patterns)
+    entries = std::max(entries, operands[k].size);
+  constexpr long long entries_a_lane = 3;
+  int spread = 0;
+  while ((1 << spread) < warp_lanes && (2 * rows << spread) <= most_spread_threads &&
+         (entries_a_lane * rows << spread) < entries) {
+    ++spread;
+  }
+  return spread;
 }
 
 }  // namespace
@@ -48,9 +64,11 @@ StepKernel::StepKernel(Gpu& gpu, std::span<const Instruction> instructions, cons
 
 void StepKernel::launch(Gpu& gpu, RowTask task, std::span<const RowOperand> operands, int stream) {
   if (!shape_.has_rows) task.rows = 0;
-  const int threads = block_threads(task.rows, gpu.multiprocessors(), threads_);
-  const long long blocks = std::max<long long>(divide_up(task.rows, threads), 1LL);
-  if (blocks <= most_blocks_) task.backwards = false;
+  task.spread = spread_of(shape_, task.rows, operands);
+  const long long lanes = task.rows << task.spread;
+  const int threads = block_threads(lanes, gpu.multiprocessors(), threads_);
+  const long long blocks = std::max<long long>(divide_up(lanes, threads), 1LL);
+  if (blocks <= most_blocks_ || task.spread > 0) task.backwards = false;
 
   RowOperands<most_operands> all_operands;
   std::ranges::copy(operands, all_operands.at);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "compiler/instruction.hpp"
 #include "runtime/kernels/accumulator.hpp"
@@ -13,12 +14,21 @@ struct StepShape {
     for (const Instruction& instruction : instructions) {
       has_rows |= instruction.phase == Phase::rows;
       has_after |= instruction.phase == Phase::after;
+      has_packed_product |= instruction.code == Code::packed_product;
+      if (instruction.code == Code::product) multiplied_patterns.push_back(instruction.operands[0]);
       if (instruction.code == Code::reduce) {
         parts += math::part_count(instruction.reduction, instruction.argument_type);
       }
     }
   }
 
+  [[nodiscard]] bool can_be_spread() const {
+    return !has_packed_product && !multiplied_patterns.empty();
+  }
+
+  bool has_packed_product = false;
+  /// The operands of its CSR products.
+  std::vector<signed char> multiplied_patterns;
   bool has_rows = false;
   bool has_after = false;
   /// Of all its accumulators.

@@ -48,15 +48,19 @@ void launch_short_rows(Gpu& gpu, SparseRef product, SparseRef left, SparseRef ri
 }
 
 std::int64_t bound_on_row_length(const Pattern& pattern) {
-  return pattern.summary.exact ? pattern.summary.longest_row
-                               : std::min(pattern.cols, pattern.entries);
+  const std::int64_t known = pattern.summary.longest_row;
+  return known > 0 ? known : std::min(pattern.cols, pattern.entries);
 }
 
 }  // namespace
 
 void multiply_on_pattern(Gpu& gpu, SparseRef product, SparseRef left, SparseRef right) {
   if (product.pattern.entries == 0) return;
-  const Sharing sharing(product.pattern, left.pattern, right.pattern);
+  Sharing sharing(product.pattern, left.pattern, right.pattern);
+  const bool has_long_rows = sharing.limits.exceeded_by(bound_on_row_length(left.pattern),
+                                                        bound_on_row_length(product.pattern));
+  // No row may be left to a kernel that does not run.
+  if (!has_long_rows) sharing.limits = {left.pattern.cols, product.pattern.cols};
   const bool wide = product.pattern.is_wide() || left.pattern.is_wide() || right.pattern.is_wide();
   with_field(product.values.element, [&]<class T>(T) {
     if (wide) {
@@ -64,10 +68,7 @@ void multiply_on_pattern(Gpu& gpu, SparseRef product, SparseRef left, SparseRef 
     } else {
       launch_short_rows<T, NarrowIndices>(gpu, product, left, right, sharing);
     }
-    if (!sharing.limits.exceeded_by(bound_on_row_length(left.pattern),
-                                    bound_on_row_length(product.pattern))) {
-      return;
-    }
+    if (!has_long_rows) return;
     using Matrix = MatrixView<T, AnyIndices>;
     const Grid grid{std::min<std::int64_t>(product.pattern.rows, 16 * gpu.multiprocessors()),
                     batch_size};

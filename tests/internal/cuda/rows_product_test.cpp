@@ -35,6 +35,7 @@ struct Example {
   HostPattern pattern;
   /// That of the first slice.
   SliceForm form;
+  bool is_packed = true;
 };
 
 /// In each, the rows differ in length and the last slice is not full.
@@ -59,7 +60,13 @@ std::vector<Example> examples() {
           {pattern_of(300, 900, uneven), SliceForm::ragged},
           {pattern_of(40, 65'535, spanning(65'534)), SliceForm::narrow},
           {pattern_of(40, 65'536, spanning(65'535)), SliceForm::wide},
-          {pattern_of(40, 0, stencil), SliceForm::diagonals}};
+          {pattern_of(40, 0, stencil), SliceForm::diagonals},
+          {pattern_of(1001, 1001, stencil), SliceForm::diagonals, false},
+          {pattern_of(333, 500, growing), SliceForm::narrow, false},
+          {pattern_of(300, 900, uneven), SliceForm::ragged, false},
+          {pattern_of(5, 900, [](int row) { return scattered(row, 700, 0, 900); }),
+           SliceForm::ragged, false},
+          {pattern_of(fewest_jagged_rows + 9, 9000, gappy_band), SliceForm::jagged_narrow, false}};
 }
 
 /// The outputs of `every_product`.
@@ -77,7 +84,7 @@ std::vector<std::vector<T>> products(TestDevice& device, bool generated, const E
   operands.push_back(packed.layout->operand);
   operands.push_back(packed.values->operand);
   for (int k = 0; k < 5; ++k) operands.push_back(device.output(pattern.rows(), element));
-  device.run(every_product(element), generated, pattern.rows(), operands);
+  device.run(every_product(element, example.is_packed), generated, pattern.rows(), operands);
   std::vector<std::vector<T>> outputs;
   for (int k = 5; k < 10; ++k) outputs.push_back(device.read<T>(operands[k]));
   return outputs;

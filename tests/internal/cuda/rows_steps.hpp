@@ -97,10 +97,15 @@ inline StepWriter every_reduction(Element type) {
 
 /// Reads a pattern, values, x, a layout and packed values. Stores the packed product, and then that
 /// over CSR: whole, without the values, without x, and without either.
-inline StepWriter every_product(Element type) {
+/// Without `packed`, the first is a CSR product too, which lets several lanes share a row.
+inline StepWriter every_product(Element type, bool packed = true) {
   constexpr int none = Instruction::none;  // NOLINT(bugprone-signed-char-misuse): a number
   StepWriter step;
-  step.add(Code::packed_product, type, {}, {3, 4, 2});
+  if (packed) {
+    step.add(Code::packed_product, type, {}, {3, 4, 2});
+  } else {
+    step.add(Code::product, type, {}, {0, 1, 2});
+  }
   for (const int x : {2, none}) {
     for (const int values : {1, none}) step.add(Code::product, type, {}, {0, values, x});
   }

@@ -65,7 +65,10 @@ void check_all_factors(Work work) {
 
 TEST_CASE("vendor: the pattern of a product" * needs_gpu()) {
   check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
-    return bench.read(*bench->multiply(left, right));
+    const Rows measured = bench.read(*bench->multiply(left, right));
+    // Summaries can spare the measuring, and change how threads share a row.
+    for (const Pattern* factor : {&left, &right}) factor->summary = bench->inspect(*factor).summary;
+    return std::pair(measured, bench.read(*bench->multiply(left, right)));
   });
 }
 
