@@ -47,7 +47,7 @@ double likely_longest_row(const Summary& matrix) {
 /// Whether a GPU has several threads to spare for each row, and the rows have work for them.
 bool is_worth_spreading(const Summary& matrix) {
   return 8 * matrix.rows <= most_spread_threads && matrix.entries <= 2e6 &&
-         likely_longest_row(matrix) > 16 && matrix.longest_row <= 4096;
+         likely_longest_row(matrix) > 16 && matrix.longest_row <= (matrix.exact ? 1024 : 4096);
 }
 
 /// Whether one thread would work on a row for longer than cuSPARSE takes for them all.

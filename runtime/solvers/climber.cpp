@@ -57,9 +57,9 @@ Climber::Climber(const System& system, const Request& request, std::int64_t colu
       options_(request.options),
       record_(record),
       tolerance_(tolerance_of(options_, system.written.element())),
-      ladder_(for_least_share(
+      ladder_(for_diagonal_shares(
           ladder_for(shape_of(system.written), system.facts, request, system.engine.target),
-          system.survey->least_share)),
+          system.survey->least_share, system.survey->mean_share)),
       race_(system, static_cast<double>(columns), may_remember(options_)),
       has_passed_over_(race_.is_indefinite()) {}
 

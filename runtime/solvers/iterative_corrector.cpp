@@ -56,11 +56,14 @@ Term scale_of_inverse(const IterativeMethod& method, const Term& b, double size)
 
 LinearMap polynomial_for(Method method, const KrylovProblem& problem, const Term& row_sizes,
                          bool may_copy) {
-  if (method != Method::cg) return chebyshev(problem, row_sizes, chebyshev_products_elsewhere);
   const Term& A = problem.matrix;
-  return may_copy && A.rank() == Rank::sparse && !is_operator(A)
-             ? chebyshev_in_single(problem, row_sizes)
-             : chebyshev(problem, row_sizes, chebyshev_products_in_cg);
+  // An operator's sizes are estimates, and an eigenvalue above them makes the polynomial
+  // indefinite.
+  constexpr double margin = 2;
+  if (is_operator(A)) return chebyshev(problem, row_sizes * margin, cautious_chebyshev_products);
+  if (method != Method::cg) return chebyshev(problem, row_sizes, cautious_chebyshev_products);
+  return may_copy && A.rank() == Rank::sparse ? chebyshev_in_single(problem, row_sizes)
+                                              : chebyshev(problem, row_sizes, chebyshev_products);
 }
 
 bool may_copy_in_single(const System& system) {

@@ -127,14 +127,14 @@ std::vector<Rung> ladder_for_choice(const Request& request) {
 
 }  // namespace
 
-std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share) {
+std::vector<Rung> for_diagonal_shares(std::vector<Rung> ladder, double least, double mean) {
   constexpr double good_share = 0.4;
-  // From here on the condition number is at most 5, and Jacobi is done in 25 iterations.
+  // If all rows have this, the condition number is at most 5, and Jacobi is done in 25 iterations.
   constexpr double dominant_share = 0.6;
   const auto jacobi = std::ranges::find_if(ladder, [](const Rung& rung) {
     return rung.entry == Entry::if_repeated && rung.preconditioner == Preconditioner::jacobi;
   });
-  if (jacobi == ladder.end() || (share >= good_share && share < dominant_share)) return ladder;
+  if (jacobi == ladder.end() || (least >= good_share && mean < dominant_share)) return ladder;
   std::ranges::find(ladder, Preconditioner::chebyshev, &Rung::preconditioner)->preconditioner =
       Preconditioner::jacobi;
   *jacobi = rival_rung(Method::cg, Preconditioner::chebyshev, Entry::if_repeated);

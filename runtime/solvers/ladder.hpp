@@ -41,8 +41,9 @@ struct Rung {
 
 /// The one change that values make. Chebyshev divides by the sums of the rows, and so unlike Jacobi
 /// suffers from scaling. It stays first only if each diagonal entry has a good share of its sum,
-/// and not so large a one that the system is too easy for a polynomial.
-[[nodiscard]] std::vector<Rung> for_least_share(std::vector<Rung> ladder, double share);
+/// and most do not have so much that the system is too easy for a polynomial.
+[[nodiscard]] std::vector<Rung> for_diagonal_shares(std::vector<Rung> ladder, double least,
+                                                    double mean);
 
 /// Leaving aside the rare matrix that is triangular by its values alone.
 [[nodiscard]] inline const Rung& first_likely(const std::vector<Rung>& ladder) {

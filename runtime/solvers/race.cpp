@@ -145,7 +145,9 @@ std::optional<Experience::Pace> Race::pace_with_jacobi(Method method) const {
 
 double Race::expected_iterations(const Rung& rung, double digits) const {
   if (const auto pace = known_pace(choice_of(rung))) return pace->iterations_a_digit * digits;
-  if (rung.entry == Entry::at_once) return 0;
+  const bool stands_in = rung.preconditioner == Preconditioner::jacobi &&
+                         experience_.failures.contains({rung.method, Preconditioner::chebyshev});
+  if (rung.entry == Entry::at_once || stands_in) return 0;
   if (rung.entry == Entry::if_repeated && !has_history_) return never;
   const auto plain = pace_with_jacobi(rung.method);
   const auto faster_by = [&](double factor) {

@@ -59,9 +59,14 @@ std::shared_ptr<const Survey> take_survey(const System& system, Property stated)
   const Term diagonal = real_part(entries);
 
   const Term shares = where(sums > 0.0, magnitude(entries) / sums, 0.0);
-  Terms questions{greatest(sums),     least_positive(sums),      least(diagonal),
-                  greatest(diagonal), least(magnitude(entries)), least_positive(shares),
-                  greatest(shares)};
+  Terms questions{greatest(sums),
+                  least_positive(sums),
+                  least(diagonal),
+                  greatest(diagonal),
+                  least(magnitude(entries)),
+                  least_positive(shares),
+                  greatest(shares),
+                  untyped::reduce(Reduction::sum, shares)};
   const bool is_proven =
       stated == Property::none ? system.facts.hermitian : facts_of(system.written).hermitian;
   if (!is_proven) questions.push_back(asymmetry(system.matrix, sums));
@@ -78,10 +83,11 @@ std::shared_ptr<const Survey> take_survey(const System& system, Property stated)
   survey->diagonal_has_zero = answers[4] == 0;
   survey->least_share = answers[5];
   survey->greatest_share = answers[6];
+  survey->mean_share = answers[7] / as_double(system.size);
   const double inner_solves = is_operator(system.matrix) ? 1e-8 : 0;
   const double rounding = std::max(4 * epsilon_of(system.data_element), inner_solves) *
                           std::sqrt(static_cast<double>(system.size));
-  survey->hermitian = is_proven || answers[7] <= rounding;
+  survey->hermitian = is_proven || answers[8] <= rounding;
   survey->passes_as_hermitian = survey->hermitian || system.facts.hermitian;
   survey->is_saddle_point = survey->passes_as_hermitian && survey->diagonal_has_zero &&
                             survey->diagonal_has_one_sign() &&

@@ -51,6 +51,8 @@ struct Survey final : Datum {
   /// Of the share that a diagonal entry has in its row's sum, over the rows that are not empty.
   double least_share = 1;
   double greatest_share = 1;
+  /// Over all rows.
+  double mean_share = 1;
   /// Up to rounding, by its form or its values.
   bool hermitian = false;
   /// That, or the user says so. It steers the choice of method, and is not trusted for the answer.

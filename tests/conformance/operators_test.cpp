@@ -97,8 +97,23 @@ TEST_CASE("estimated row sizes precondition an operator whose rows are graded") 
   const Loaded<double> graded(d * poisson * d);
   for (const Preconditioner choice : {Preconditioner::jacobi, Preconditioner::chebyshev}) {
     CAPTURE(choice);
+    // With a matrix, each iteration with Chebyshev takes twice the products.
+    const Index allowed = choice == Preconditioner::chebyshev ? 5 : 3;
     CHECK(graded.solved_by(function_for<double>(graded.A), {Method::cg, choice}).iterations <=
-          3 * graded.solved_by(graded.A, {Method::cg, choice}).iterations);
+          allowed * graded.solved_by(graded.A, {Method::cg, choice}).iterations);
+  }
+}
+
+TEST_CASE("Chebyshev stays definite where the estimate of an operator's rows is too low") {
+  const auto conductivity = [](Index node) { return 1 << node * node * 7919 % 1013 % 8; };
+  const Loaded<double> rough(diffusion(50, 1.0 / 64, [&](Index from, Index to) {
+    return static_cast<double>(std::min(conductivity(from), conductivity(to)));
+  }));
+  const Operator<double> op = function_for<double>(rough.A);
+  for (const Method method : {Method::cg, Method::minres}) {
+    CAPTURE(method);
+    CHECK(3 * rough.solved_by(op, {method, Preconditioner::chebyshev}).iterations <=
+          2 * rough.solved_by(op, {method, Preconditioner::jacobi}).iterations);
   }
 }
 

@@ -59,8 +59,30 @@ TEST_CASE("Chebyshev solves parts whose scales differ by more than single precis
 TEST_CASE_FIXTURE(InFreshContext, "a dominant diagonal starts with Jacobi") {
   const auto A = to_sparse<double>(dirichlet_poisson(large_side));
   const auto b = to_vector<double>(whole_numbers<double>(A.rows()));
-  CHECK(preconditioners_of(try_solve(A + 4 * identity<double>(A.rows()), b).report) == "jacobi");
+  std::vector<double> shifts(A.rows(), 4);
+  shifts[A.rows() / 2 + 3] = 0;
+  CHECK(preconditioners_of(try_solve(A + diag(Vector<double>(shifts)), b).report) == "jacobi");
   CHECK(preconditioners_of(try_solve(A, b).report) == "chebyshev");
+}
+
+TEST_CASE("Jacobi follows at once where Chebyshev has no room") {
+  const Triplets a = dirichlet_poisson(60);
+  int stood_in = 0;
+  for (const Index kilobytes : {160, 180, 200}) {
+    const Context tight = Context::cpu({.memory_limit = 4000 << 10});
+    const ContextScope scope(tight);
+    const auto A = to_sparse<double>(a);
+    const auto b = to_vector<double>(whole_numbers<double>(a.rows));
+    std::vector<Vector<double>> ballast;
+    while (tight.statistics().bytes_in_use < (4000 - kilobytes) << 10) {
+      ballast.emplace_back(std::vector<double>(512));
+    }
+    const std::string tried = preconditioners_of(try_solve(A, b).report);
+    CAPTURE(tried);
+    CHECK((tried == "chebyshev" || tried.starts_with("chebyshev jacobi")));
+    stood_in += tried == "chebyshev" ? 0 : 1;
+  }
+  CHECK(stood_in > 0);
 }
 
 TEST_CASE("block Jacobi and Chebyshev speed up MINRES and BiCGStab") {

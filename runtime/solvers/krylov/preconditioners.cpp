@@ -45,8 +45,7 @@ LinearMap chebyshev_in_single(const KrylovProblem& problem, const Term& row_size
   const Term weights = untyped::cast(1.0 / row_sizes, Element::f32);
   return [=](const Term& r) {
     return in_double(polynomial_times([&](const Term& x) { return copy * x; },
-                                      untyped::cast(r, single) * weights,
-                                      chebyshev_products_in_cg));
+                                      untyped::cast(r, single) * weights, chebyshev_products));
   };
 }
 

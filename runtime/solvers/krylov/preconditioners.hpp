@@ -8,9 +8,10 @@ namespace lazysparse::detail::solvers {
 /// The inverse of the diagonal blocks.
 [[nodiscard]] LinearMap block_jacobi(const KrylovProblem& problem, std::int64_t block_size);
 
-inline constexpr int chebyshev_products_in_cg = 7;
-/// A higher degree would magnify eigenvalues off the real line, or below zero, far more.
-inline constexpr int chebyshev_products_elsewhere = 3;
+inline constexpr int chebyshev_products = 7;
+/// Where eigenvalues may be complex, negative, or above an estimated bound. A higher degree would
+/// magnify those far more.
+inline constexpr int cautious_chebyshev_products = 3;
 
 /// A polynomial in the matrix, which need not be formed. `row_sizes` bound the sums of magnitudes
 /// in the rows of the scaled matrix.
