@@ -134,7 +134,7 @@ def reading_lines(results: Results) -> Iterable[Line]:
 
 def memory_lines(results: Results) -> Iterable[Line]:
     for row in results.rows("headline_again"):
-        if not (inputs := row.counter("input_bytes")):
+        if row.is_file or not (inputs := row.counter("input_bytes")):
             continue
         limit = targets.memory_multiple(row)
         limited = results.row("headline_limited", row.matrix)

@@ -14,6 +14,9 @@ constexpr double lead_over_factors = 2;
 /// The true fill of factors is worth learning where iterating costs so many times their analysis.
 /// MINRES is the least likely to end well.
 constexpr double analyses_to_spend(Method method) { return method == Method::minres ? 2 : 3; }
+/// A run that has cost so many analyses can afford one, where the guess at the factors is close.
+constexpr double analyses_in_a_long_run = 8;
+constexpr double usual_overestimate = 2.5;
 /// After so many solves, what failed on a pattern is tried again.
 constexpr std::int64_t solves_until_doubt = 32;
 
@@ -55,7 +58,12 @@ Turn Race::next_turn(std::span<const Rung* const> contenders, double digits) {
   if (is_iterative(unanalysed->method) || cost_of(*unanalysed).once == 0) unanalysed = nullptr;
   const double until_analysis =
       unanalysed != nullptr ? analyses_to_spend(best->method) * cost_of(*unanalysed).once : never;
-  if (best == unanalysed ||
+  const bool is_overdue =
+      unanalysed != nullptr &&
+      experience_.seconds >= analyses_in_a_long_run * cost_of(*unanalysed).once &&
+      seconds_for(*unanalysed, digits, true) <
+          usual_overestimate * seconds_for(*best, digits, true);
+  if (best == unanalysed || is_overdue ||
       (known_pace(choice_of(*best)) && until_analysis < seconds_for(*best, digits, true))) {
     analyse(*unanalysed);
     return next_turn(contenders, digits);

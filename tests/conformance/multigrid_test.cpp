@@ -176,12 +176,12 @@ TEST_CASE_FIXTURE(InFreshContext,
     return report;
   };
   CHECK(preconditioners_of(solve_shifted(0.25)) == "chebyshev");
-  const SolveReport hard = solve_shifted(0.004);
+  const SolveReport hard = solve_shifted(0.001);
   CHECK(preconditioners_of(hard) == "chebyshev amg");
   CHECK(mentions(hard.attempts.front().outcome, "too slowly"));
   CHECK(mentions(hard.attempts.back().reason, "cheaper"));
   const std::string expected = is_deterministic_mode() ? "chebyshev amg" : "amg";
-  CHECK(preconditioners_of(solve_shifted(0.005)) == expected);
+  CHECK(preconditioners_of(solve_shifted(0.0012)) == expected);
 }
 
 TEST_CASE_FIXTURE(InFreshContext, "single precision does not refuse what multigrid can solve") {

@@ -95,6 +95,24 @@ TEST_CASE("a factorization serves in a loop and in a compiled function") {
   CHECK_MATCHES(twice(2 * A, b), column({0.25, 0.5}), 1e-12);
 }
 
+TEST_CASE("a long run turns to factors that are smaller than the pattern suggests") {
+  // A narrow ring, numbered so that it looks like a mesh.
+  constexpr Index size = 2500;
+  Triplets ring = diagonal_of(size, [](Index) { return 4 + 1.0 / 128; });
+  for (Index k = 0; k < size; ++k) {
+    for (const Index step : {Index{1}, Index{2}, size - 2, size - 1}) {
+      add_entry(ring, k * 1237 % size, (k + step) * 1237 % size, -1);
+    }
+  }
+  const ContextScope scope(Context::cpu());
+  S A = to_sparse<double>(ring);
+  const V b = random_uniform<double>(size, 1);
+  std::vector<std::string> methods;
+  for (int run = 0; run < 12; ++run, A *= 2) methods.push_back(methods_of(try_solve(A, b).report));
+  CHECK(methods[3] == "cg");
+  CHECK(methods.back() == "cholesky");
+}
+
 TEST_CASE_FIXTURE(InFreshContext, "a solve keeps no copy of the magnitudes that it surveyed") {
   const Sparse<double> A = to_sparse<double>(dirichlet_poisson(large_side));
   const Vector<double> b = to_vector<double>(whole_numbers<double>(A.rows()));
