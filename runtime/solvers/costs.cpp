@@ -22,6 +22,12 @@ double pass_seconds(const Summary& matrix, const Target& target, double products
   return 1.3e-6 * launches + bytes / (fits_in_cache ? 3e10 : 1.5e10);
 }
 
+/// Then a product waits for entries of the vector, and a smaller matrix saves little.
+bool is_scattered(const Summary& matrix) {
+  return has_long_rows(matrix) ||
+         (matrix.exact && 2 * std::max(matrix.below, matrix.above) > matrix.rows);
+}
+
 double multigrid_levels(const Summary& matrix) {
   return std::max(1.0, std::log10(as_double(matrix.rows) + 1) - 1.5);
 }
@@ -101,8 +107,9 @@ Cost cost_after_analysis(const System& system, Method method) {
 double iteration_seconds(const Summary& matrix, const Target& target,
                          Preconditioner preconditioner) {
   if (preconditioner == Preconditioner::chebyshev) {
-    return is_worth_copying(matrix) ? pass_seconds(matrix, target, 4.2, 18.5, 11)
-                                    : pass_seconds(matrix, target, 8, 45, 11);
+    return is_worth_copying(matrix) && !is_scattered(matrix)
+               ? pass_seconds(matrix, target, 4.2, 18.5, 11)
+               : pass_seconds(matrix, target, 8, 45, 11);
   }
   if (preconditioner != Preconditioner::amg) return pass_seconds(matrix, target, 1, 11, 3);
   // A GPU streams the finest level at its full rate, and keeps the others in its cache.

@@ -39,6 +39,8 @@ struct Cost {
 [[nodiscard]] double iteration_seconds(const Summary& matrix, const Target& target,
                                        Preconditioner preconditioner);
 
+[[nodiscard]] inline bool has_long_rows(const Summary& matrix) { return matrix.longest_row > 128; }
+
 /// Whether Chebyshev gets a copy in single precision. Longer rows may be cheaper left unformed.
 [[nodiscard]] inline bool is_worth_copying(const Summary& matrix) {
   return matrix.entries <= 32 * as_double(matrix.rows);

@@ -36,9 +36,12 @@ bool may_set_up(const Shape& shape, const Summary& pattern, const Request& reque
 
 /// Its products move fewer bytes than those of CG, and need no reductions. But the sums of long
 /// rows tend to overestimate the spectrum, which wastes the polynomial.
-bool starts_with_chebyshev(const Summary& pattern) {
+bool starts_with_chebyshev(const Summary& pattern, const Target& target) {
   constexpr double longest_mean_row = 10;
-  return pattern.entries <= longest_mean_row * as_double(pattern.rows);
+  constexpr double clear_gain = 0.7;
+  return pattern.entries <= longest_mean_row * as_double(pattern.rows) && !has_long_rows(pattern) &&
+         iteration_seconds(pattern, target, Preconditioner::chebyshev) / chebyshev_gain <
+             clear_gain * iteration_seconds(pattern, target, Preconditioner::jacobi);
 }
 
 Rung rival_rung(Method method, Preconditioner preconditioner, Entry entry) {
@@ -64,7 +67,7 @@ void add_iterations(std::vector<Rung>& ladder, const Shape& shape, const Facts& 
   };
 
   const Property stated = request.options.assume;
-  const bool chebyshev_first = may_choose && starts_with_chebyshev(facts.summary);
+  const bool chebyshev_first = may_choose && starts_with_chebyshev(facts.summary, target);
   first_try(Method::cg, When::may_be_definite,
             request.matrix_free        ? "for an operator that is Hermitian"
             : !facts.hermitian         ? "the system is large, for values that are Hermitian"

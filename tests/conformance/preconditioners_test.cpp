@@ -65,6 +65,19 @@ TEST_CASE_FIXTURE(InFreshContext, "a dominant diagonal starts with Jacobi") {
   CHECK(preconditioners_of(try_solve(A, b).report) == "chebyshev");
 }
 
+TEST_CASE_FIXTURE(InFreshContext, "a graph with a hub starts with Jacobi") {
+  Triplets a = dirichlet_poisson(large_side);
+  for (Index node = 1; node < 200; ++node) {
+    for (const auto& [from, to] : {std::pair<Index, Index>{0, node}, {node, 0}}) {
+      add_entry(a, from, to, -1);
+      add_entry(a, from, from, 1);
+    }
+  }
+  const auto b = to_vector<double>(whole_numbers<double>(a.rows));
+  CHECK(try_solve(to_sparse<double>(a), b).report.attempts.front().preconditioner ==
+        Preconditioner::jacobi);
+}
+
 TEST_CASE("Jacobi follows at once where Chebyshev has no room") {
   const Triplets a = dirichlet_poisson(60);
   int stood_in = 0;

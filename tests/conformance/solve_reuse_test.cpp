@@ -98,7 +98,7 @@ TEST_CASE("a factorization serves in a loop and in a compiled function") {
 TEST_CASE("a long run turns to factors that are smaller than the pattern suggests") {
   // A narrow ring, numbered so that it looks like a mesh.
   constexpr Index size = 2500;
-  Triplets ring = diagonal_of(size, [](Index) { return 4 + 1.0 / 128; });
+  Triplets ring = diagonal_of(size, [](Index) { return 4 + 1.0 / 32; });
   for (Index k = 0; k < size; ++k) {
     for (const Index step : {Index{1}, Index{2}, size - 2, size - 1}) {
       add_entry(ring, k * 1237 % size, (k + step) * 1237 % size, -1);
