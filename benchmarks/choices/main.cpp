@@ -155,7 +155,10 @@ bool compare(const NamedProblem& named, bool lists_all) {
   };
   for (const SolveOptions& options : direct_methods(*problem)) enter(options, false);
   for (const SolveOptions& options : iterative_methods(*problem)) {
-    const double allowed = 1.2 * std::min(own_first.seconds, first.timing.seconds);
+    // A method whose plans make it lose on a new pattern may still win in the steady state.
+    constexpr double planning_seconds = 0.01;
+    const double allowed =
+        1.2 * std::min(own_first.seconds, first.timing.seconds) + planning_seconds;
     if (converges_within(*problem, options, allowed)) enter(options, true);
   }
 

@@ -22,10 +22,16 @@ double pass_seconds(const Summary& matrix, const Target& target, double products
   return 1.3e-6 * launches + bytes / (fits_in_cache ? 3e10 : 1.5e10);
 }
 
-/// Then a product waits for entries of the vector, and a smaller matrix saves little.
-bool is_scattered(const Summary& matrix) {
-  return has_long_rows(matrix) ||
-         (matrix.exact && 2 * std::max(matrix.below, matrix.above) > matrix.rows);
+double chebyshev_seconds(const Summary& matrix, const Target& target) {
+  constexpr double launches = 11;
+  if (!is_worth_copying(matrix) || has_long_rows(matrix)) {
+    return pass_seconds(matrix, target, 8, 45, launches);
+  }
+  // Then a product may wait for entries of the vector, and a smaller matrix saves less.
+  const bool may_be_scattered =
+      matrix.exact && 2 * std::max(matrix.below, matrix.above) > matrix.rows;
+  return may_be_scattered ? pass_seconds(matrix, target, 6.5, 35, launches)
+                          : pass_seconds(matrix, target, 4.2, 18.5, launches);
 }
 
 double multigrid_levels(const Summary& matrix) {
@@ -106,11 +112,7 @@ Cost cost_after_analysis(const System& system, Method method) {
 
 double iteration_seconds(const Summary& matrix, const Target& target,
                          Preconditioner preconditioner) {
-  if (preconditioner == Preconditioner::chebyshev) {
-    return is_worth_copying(matrix) && !is_scattered(matrix)
-               ? pass_seconds(matrix, target, 4.2, 18.5, 11)
-               : pass_seconds(matrix, target, 8, 45, 11);
-  }
+  if (preconditioner == Preconditioner::chebyshev) return chebyshev_seconds(matrix, target);
   if (preconditioner != Preconditioner::amg) return pass_seconds(matrix, target, 1, 11, 3);
   // A GPU streams the finest level at its full rate, and keeps the others in its cache.
   const double passes = target.is_gpu() ? 2.5 : 5;

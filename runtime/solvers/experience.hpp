@@ -20,6 +20,8 @@ struct Experience {
   };
 
   std::map<Choice, Pace> paces = {};
+  /// The least that the diagonal has outweighed the rest of the rows since the paces are kept.
+  double least_dominance = 1;
   std::int64_t solves = 0;
   /// By the cost model, as are all times here.
   double seconds = 0;

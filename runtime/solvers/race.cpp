@@ -26,6 +26,20 @@ double fewest_iterations(const Rung& rung) {
   return rung.entry == Entry::at_once ? 200 : 50;
 }
 
+/// A method that lost is not run again, so its pace would never show that a shorter time step or
+/// more damping has made the values easier. Multigrid and factors care little about those.
+void forget_paces_if_easier(Experience& experience, const Survey& survey) {
+  constexpr double negligible = 1e-4;
+  const double dominance = std::max(2 * survey.mean_share - 1, negligible);
+  const bool is_easier = dominance > 4 * experience.least_dominance;
+  if (is_easier) {
+    std::erase_if(experience.paces, [](const auto& known) {
+      return is_iterative(known.first.first) && known.first.second != Preconditioner::amg;
+    });
+  }
+  if (is_easier || dominance < experience.least_dominance) experience.least_dominance = dominance;
+}
+
 Digest values_of(const System& system) {
   Digest digest = system.key.parameters;
   for (const Datum* source : system.key.sources) digest.add(source->id());
@@ -42,6 +56,7 @@ Race::Race(const System& system, double columns, bool remembers)
     experience_.failures.clear();
     experience_.is_indefinite = experience_.is_singular = false;
   }
+  forget_paces_if_easier(experience_, *system.survey);
   if (const Digest values = values_of(system);
       std::exchange(experience_.values, values) != values) {
     experience_.seconds_on_values = 0;

@@ -113,6 +113,31 @@ TEST_CASE("a long run turns to factors that are smaller than the pattern suggest
   CHECK(methods.back() == "cholesky");
 }
 
+TEST_CASE("the choice returns to a cheap preconditioner when the values become easy again") {
+  const ContextScope scope(Context::cpu());
+  const S A = to_sparse<double>(neumann_poisson(100));
+  const V b = random_uniform<double>(A.rows(), 1) - 0.5;
+  const auto tried_with = [&](double shift) {
+    return preconditioners_of(try_solve(S(A + shift * identity<double>(A.rows())), b).report);
+  };
+  CHECK(tried_with(0.5) == "chebyshev");
+  CHECK(tried_with(1e-4) == "chebyshev amg");
+  CHECK(tried_with(2e-4) == "amg");
+  CHECK(tried_with(0.25) == "chebyshev");
+  CHECK(tried_with(20) == "jacobi");
+}
+
+TEST_CASE("one far entry does not keep a mesh from Chebyshev") {
+  const ContextScope scope(Context::cpu());
+  Triplets a = dirichlet_poisson(100) + diagonal_of(10'000, [](Index) { return 0.125; });
+  add_entry(a, 0, a.rows - 1, -1);
+  add_entry(a, a.rows - 1, 0, -1);
+  S A = to_sparse<double>(a);
+  const V b = random_uniform<double>(a.rows, 1);
+  for (int run = 0; run < 3; ++run, A *= 2) eval(solve(A, b));
+  CHECK(preconditioners_of(try_solve(A, b).report) == "chebyshev");
+}
+
 TEST_CASE_FIXTURE(InFreshContext, "a solve keeps no copy of the magnitudes that it surveyed") {
   const Sparse<double> A = to_sparse<double>(dirichlet_poisson(large_side));
   const Vector<double> b = to_vector<double>(whole_numbers<double>(A.rows()));

@@ -71,7 +71,7 @@ host::QrOrdering RouteCosts::expected_qr_ordering() const {
 RouteCost RouteCosts::of_lsmr() const {
   const Summary matrix = even_summary(shape_.rows, shape_.cols, entries_, shape_.cols, shape_.rows);
   const double products = 2 * iteration_seconds(matrix, target_, Preconditioner::jacobi);
-  return target_.is_gpu() ? RouteCost{3e-3, 1.5e-3, products + 1.1e-5}
+  return target_.is_gpu() ? RouteCost{3.6e-3, 9e-4, products + 1.1e-5}
                           : RouteCost{2e-3, 5e-4, products};
 }
 
