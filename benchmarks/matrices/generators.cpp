@@ -133,12 +133,7 @@ HostMatrix gradient(Grid grid, double anchor) {
       A.end_row();
     }
   }
-  for (int node = 0; node < A.cols; ++node) {
-    A.add_entry(node, anchor);
-    A.end_row();
-  }
-  redraw_edges(A, 0);
-  return A;
+  return anchored(std::move(A), anchor);
 }
 
 void redraw_edges(HostMatrix& A, std::uint64_t seed) {

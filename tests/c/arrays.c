@@ -96,18 +96,21 @@ static void scalars(Fixture* f) {
   lazysparse_destroy_formula(formula);
 }
 
+static void bind_two_entries(Fixture* f, int32_t* offsets, int32_t* columns, double* values) {
+  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns,
+                                  values, 0));
+}
+
 static void result_over_a_bound_matrix(Fixture* f) {
   lazysparse_formula* formula;
   int32_t offsets[] = {0, 1, 2}, columns[] = {0, 1};
   double values[] = {2, 3};
-  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns,
-                                  values, 0));
+  bind_two_entries(f, offsets, columns, values);
   CHECK_OK(lazysparse_compile(f->context, "M * sparse(dense(M) * 0 + 1 - identity(2))", &formula));
   CHECK_OK(lazysparse_run_sparse(formula, LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns, values, 0));
   CHECK(columns[0] == 1 && columns[1] == 0);
   CHECK_FAILS(INPUT_ERROR, "M", run_text(f->context, "M * u", "x"));
-  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, columns,
-                                  values, 0));
+  bind_two_entries(f, offsets, columns, values);
   CHECK_OK(run_text(f->context, "M * u", "x"));
   CHECK_VALUES(f->x, 4, 3);
   lazysparse_destroy_formula(formula);
@@ -117,8 +120,7 @@ static void empty_result_over_a_matrix(Fixture* f) {
   lazysparse_formula* formula;
   int32_t offsets[] = {0, 1, 2}, indices[] = {0, 1};
   double values[] = {3, 4};
-  CHECK_OK(lazysparse_bind_sparse(f->context, "M", LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, indices,
-                                  values, 0));
+  bind_two_entries(f, offsets, indices, values);
   CHECK_OK(lazysparse_compile(f->context, "triu(M, 1)", &formula));
   CHECK_OK(lazysparse_run_sparse(formula, LAZYSPARSE_DOUBLE, 2, 2, 2, offsets, indices, values, 0));
   CHECK(offsets[2] == 0);

@@ -141,8 +141,7 @@ TEST_CASE("a solve that has fitted goes on fitting when the choice would turn to
     const S A = to_sparse<double>(a);
     const V rhs = to_vector<double>(b);
     const V constant = ones(a.cols);
-    std::vector<V> ballast;
-    while (tight.statistics().bytes_in_use < (2000 - kilobytes) << 10) ballast.push_back(ones(512));
+    const auto ballast = ballast_up_to((2000 - kilobytes) << 10);
     for (int run = 0; run < 4; ++run)
       CHECK(relative_residual(a, fetch(solve(A, rhs, {.null_space = constant})), b) <= 1e-10);
   }

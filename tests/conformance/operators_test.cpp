@@ -45,10 +45,6 @@ struct Loaded {
   Vector<T> b;
 };
 
-Triplets plus_identity(const Triplets& a, double shift) {
-  return a + diagonal_of(a.rows, [&](Index) { return shift; });
-}
-
 TEST_CASE_TEMPLATE("an operator multiplies as its functions do", T, ALL_TYPES) {
   Generator random(30, is_complex<T>);
   const Reference a = random.sparse(7, 5);

@@ -86,10 +86,7 @@ TEST_CASE("Jacobi follows at once where Chebyshev has no room") {
     const ContextScope scope(tight);
     const auto A = to_sparse<double>(a);
     const auto b = to_vector<double>(whole_numbers<double>(a.rows));
-    std::vector<Vector<double>> ballast;
-    while (tight.statistics().bytes_in_use < (4000 - kilobytes) << 10) {
-      ballast.emplace_back(std::vector<double>(512));
-    }
+    const auto ballast = ballast_up_to((4000 - kilobytes) << 10);
     const std::string tried = preconditioners_of(try_solve(A, b).report);
     CAPTURE(tried);
     CHECK((tried == "chebyshev" || tried.starts_with("chebyshev jacobi")));

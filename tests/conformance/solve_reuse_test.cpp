@@ -129,7 +129,7 @@ TEST_CASE("the choice returns to a cheap preconditioner when the values become e
 
 TEST_CASE("one far entry does not keep a mesh from Chebyshev") {
   const ContextScope scope(Context::cpu());
-  Triplets a = dirichlet_poisson(100) + diagonal_of(10'000, [](Index) { return 0.125; });
+  Triplets a = plus_identity(dirichlet_poisson(100), 0.125);
   add_entry(a, 0, a.rows - 1, -1);
   add_entry(a, a.rows - 1, 0, -1);
   S A = to_sparse<double>(a);

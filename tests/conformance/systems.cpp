@@ -22,6 +22,10 @@ Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry) {
   return a;
 }
 
+Triplets plus_identity(const Triplets& a, double shift) {
+  return a + diagonal_of(a.rows, [&](Index) { return shift; });
+}
+
 Triplets scaled(Triplets a, Complex factor) {
   for (Complex& entry : a.entries) entry *= factor;
   return a;
@@ -49,6 +53,14 @@ double norm_of(const Reference& a) { return norm(a).at(0).real(); }
 
 double relative_residual(const Triplets& a, const Reference& x, const Reference& b) {
   return norm_of(b - a * x) / norm_of(b);
+}
+
+std::vector<Vector<double>> ballast_up_to(Index bytes) {
+  std::vector<Vector<double>> ballast;
+  while (Context::current().statistics().bytes_in_use < bytes) {
+    ballast.emplace_back(std::vector<double>(512, 1));
+  }
+  return ballast;
 }
 
 std::string methods_of(const SolveReport& report) {

@@ -27,6 +27,7 @@ Reference whole_numbers(Index rows, Index cols = 1) {
 }
 
 Triplets diagonal_of(Index size, const std::function<Complex(Index)>& entry);
+Triplets plus_identity(const Triplets& a, double shift);
 Triplets scaled(Triplets a, Complex factor);
 /// The edges of a grid, without the rows for its nodes.
 Triplets edges_of(Index side);
@@ -74,6 +75,9 @@ void check_halves_iterations(const Triplets& a, const SolveOptions& options) {
   CHECK(2 * report.iterations <=
         checked_solve<T>(a, {options.method, Preconditioner::jacobi}).iterations);
 }
+
+/// Fills the current context until it has so many bytes in use.
+std::vector<Vector<double>> ballast_up_to(Index bytes);
 
 /// Such as "cg cholesky".
 std::string methods_of(const SolveReport& report);
