@@ -55,7 +55,9 @@ SolvedBlock solve_block(const System& system, Corrector& factors, const Term& rh
     const std::vector<double> left = read_doubles(squares);
 
     const bool hides_nothing = hidden_error_of_block(system, block.x, R) <= tolerance;
-    bool is_at_rounding = hides_nothing;
+    const double aim =
+        factors.needs_polish ? std::min(tolerance, rounding_level(system)) : tolerance;
+    bool is_finished = hides_nothing;
     for (std::size_t j = 0; j < width; ++j) {
       const double plain = std::sqrt(left[j] / given[j]);
       const double scaled = std::sqrt(left[width + j] / given[width + j]);
@@ -63,9 +65,9 @@ SolvedBlock solve_block(const System& system, Corrector& factors, const Term& rh
       const bool is_solved = is_safe_square(given[j]) && is_safe_square(given[width + j]) &&
                              meets(tolerance) && hides_nothing;
       block.residuals.push_back(is_solved ? std::optional(plain) : std::nullopt);
-      is_at_rounding &= meets(std::min(tolerance, rounding_level(system)));
+      is_finished &= meets(aim);
     }
-    if (step > 0 || is_at_rounding) return block;
+    if (step > 0 || is_finished) return block;
     X = in_double(block.x) + factors.correct(R, 1, 0);
   }
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/solvers/incomplete/incomplete.hpp"
 #include "runtime/solvers/request.hpp"
+#include "runtime/solvers/singularity.hpp"
 
 namespace lazysparse::detail::solvers {
 namespace {
@@ -64,13 +65,19 @@ Cost iteration_cost(const Summary& matrix, const Target& target, Method method,
   return cost;
 }
 
-Cost checked_cost(const FactoringCost& factoring, const Summary& matrix, const Target& target) {
+/// A solve probes new factors for singularity, unless the diagonal is dominant. Factors other than
+/// Cholesky's take one more for their trial, and one to refine each solution.
+Cost checked_cost(const FactoringCost& factoring, Method method, const Summary& matrix,
+                  const Target& target, bool is_dominant = false) {
   if (!factoring.fits) return {0, std::numeric_limits<double>::infinity(), 0};
-  // Two solves probe new factors for singularity, and a solution is refined once.
-  const double solves = 2 * factoring.solve;
-  return {factoring.analysis, factoring.numeric + solves + pass_seconds(matrix, target, 3, 20, 40),
-          solves + pass_seconds(matrix, target, 1, 8, 15),
-          2 * factoring.solve_in_block + pass_seconds(matrix, target, 1, 8, 0)};
+  const double solves = method == Method::cholesky ? 1 : 2;
+  const double probes = is_dominant ? solves - 1 : solves;
+  const double checked_solve = factoring.solve + pass_seconds(matrix, target, 0.5, 4, 7.5);
+  return {
+      factoring.analysis,
+      factoring.numeric + probes * checked_solve + pass_seconds(matrix, target, 2, 12, 12 * solves),
+      solves * checked_solve,
+      solves * factoring.solve_in_block + pass_seconds(matrix, target, 1, 8, 0)};
 }
 
 Cost for_element(Cost cost, Element element) {
@@ -83,7 +90,7 @@ Cost for_element(Cost cost, Element element) {
 Cost hopeful_cost(const Shape& shape, const Summary& matrix, const Target& target, Method method,
                   Preconditioner preconditioner) {
   if (!is_iterative(method))
-    return checked_cost(expected_cost(method, shape, matrix, target), matrix, target);
+    return checked_cost(expected_cost(method, shape, matrix, target), method, matrix, target);
   return for_element(iteration_cost(matrix, target, method, preconditioner,
                                     expected_incomplete_cost(matrix, target)),
                      shape.element);
@@ -95,7 +102,9 @@ Cost predicted_cost(const System& system, Method method, Preconditioner precondi
   const Target& target = system.engine.target;
   const bool is_incomplete =
       preconditioner == Preconditioner::ilu || preconditioner == Preconditioner::ic;
-  if (!is_iterative(method)) return checked_cost(known_cost(system, method), matrix, target);
+  if (!is_iterative(method))
+    return checked_cost(known_cost(system, method), method, matrix, target,
+                        is_safely_dominant(system));
   if (target.deterministic || !is_incomplete)
     return hopeful_cost(shape, matrix, target, method, preconditioner);
   return for_element(
@@ -104,8 +113,8 @@ Cost predicted_cost(const System& system, Method method, Preconditioner precondi
 }
 
 Cost cost_after_analysis(const System& system, Method method) {
-  Cost cost =
-      checked_cost(analysed_cost(system, method), system.facts.summary, system.engine.target);
+  Cost cost = checked_cost(analysed_cost(system, method), method, system.facts.summary,
+                           system.engine.target, is_safely_dominant(system));
   cost.once = 0;
   return cost;
 }

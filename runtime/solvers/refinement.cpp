@@ -82,8 +82,7 @@ class Refinement {
 
     if (shortfall == Ending::cancelled) return shortfall;
     if (meets_tolerance()) {
-      // With factors at hand, a second step is cheap and removes what pivot growth has added.
-      const bool polish = step == 0 && goal_.is_binding && !is(Corrector::Kind::iterative) &&
+      const bool polish = step == 0 && goal_.is_binding && corrector_.needs_polish &&
                           best_->error() > rounding_level(system_);
       return polish ? std::nullopt : std::optional(Ending::solved);
     }

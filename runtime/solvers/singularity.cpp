@@ -4,15 +4,24 @@
 #include <array>
 #include <cmath>
 
+#include "runtime/language/linear_operator.hpp"
 #include "runtime/solvers/written_operator.hpp"
 
 namespace lazysparse::detail::solvers {
+
+bool is_safely_dominant(const System& system) {
+  const double rounding = 100 * singular_distance(system.data_element) +
+                          4 * double_epsilon * as_double(system.facts.summary.longest_row);
+  return !is_operator(system.matrix) && !system.survey->diagonal_has_zero &&
+         2 * system.survey->least_share - 1 > rounding;
+}
 
 // Two steps of the power method for |A| |inverse(A)|. The first finds the null vector. The second
 // shows its full growth if its right-hand side has the signs of the adjoint's null vector, which
 // for a Hermitian matrix is the same one. Otherwise random signs come within a small factor of it,
 // for errors that are themselves random.
 bool is_nearly_singular(const System& system, const Inverse& inverse) {
+  if (is_safely_dominant(system)) return false;
   const Term& A = system.matrix;
   const Term sizes = system.row_sizes();
   const auto random = [&](int stream) { return random_vector(system.size, stream) - 0.5; };
@@ -25,6 +34,11 @@ bool is_nearly_singular(const System& system, const Inverse& inverse) {
   // Normalised, so that the second solve overflows no sooner than the first.
   const Term unit_terms = terms / length(terms / sizes);
   const double first_size = read_scalars({length(terms / sizes)}, {unit_terms}).front();
+  // Whatever the size, fewer than one random load in a million grows this much less than the worst.
+  constexpr double least_share_of_growth = 1e-7;
+  const double distance = singular_distance(system.data_element);
+  if (first_size > 0 && first_size * distance < least_share_of_growth) return false;
+
   const auto size_of = [&](const Term& x) {
     return read_scalars({length(apply_magnitudes(A, magnitude(x)) / sizes)}).front();
   };
@@ -37,7 +51,6 @@ bool is_nearly_singular(const System& system, const Inverse& inverse) {
       size_of(solve(load - apply_by_parts(A, first)) - first) < first_size / 2)
     return true;
 
-  const double distance = singular_distance(system.data_element);
   const double own = growth(phase(first) * (random(1) + 1.0));
   if (!(own * distance < 1)) return true;
   if (system.survey->hermitian || own * std::sqrt(distance) < 1) return false;

@@ -143,7 +143,7 @@ TEST_CASE("progress is told as an iteration goes, and changes nothing") {
 TEST_CASE_FIXTURE(InFreshContext, "a solve that is cancelled stops, and keeps what it has") {
   const Triplets a = dirichlet_poisson(large_side);
   const auto A = to_sparse<double>(a);
-  const auto B = to_dense<double>(whole_numbers<double>(a.rows, 3));
+  const auto B = to_dense<double>(whole_numbers<double>(a.rows, 2));
   int calls = 0;
   const auto stop_early = [&](const SolveProgress& progress) {
     ++calls;

@@ -30,6 +30,22 @@ TEST_CASE_TEMPLATE("a saddle point whose pressure is not pinned is found singula
   }
 }
 
+TEST_CASE_TEMPLATE("a diagonal that is dominant only by rounding proves nothing", T, float,
+                   double) {
+  const Triplets laplacian = neumann_poisson(12);
+  const auto b = to_vector<T>(without_mean(whole_numbers<T>(laplacian.rows)) + 1.0);
+  const auto with_margin = [&](double roundings) {
+    // Degrees of 2 to 4 keep all of this shift.
+    return to_sparse<T>(plus_identity(laplacian, 4 * roundings * epsilon<T>));
+  };
+  for (const Method method : {Method::automatic, Method::cholesky, Method::lu}) {
+    CAPTURE(method);
+    CHECK_THROWS_AS(eval(solve(with_margin(std::is_same_v<T, float> ? 0.5 : 1), b, {method})),
+                    SolveError);
+    CHECK(try_solve(with_margin(1e5), b, {method}).report.converged);
+  }
+}
+
 TEST_CASE("MINRES stops at a null vector, long before its limit") {
   const Triplets a = neumann_poisson(large_side);
   const auto b = to_vector<double>(without_mean(whole_numbers<double>(a.rows)) + 0.01);

@@ -51,9 +51,12 @@ Prepared prepare_exactly(const System& system, Elimination kind, double sign, bo
       });
   if (kept->factors.defect) return *kept->factors.defect;
   if (checked && kept->nearly_singular) return Ending::singular;
-  return ready([&system, kept, sign](const Term& b) {
-    return kept->factors.solve(system.engine, sign < 0 ? b * sign : b);
-  });
+  auto corrector = std::make_unique<DirectCorrector>(
+      Corrector::Kind::direct, [&system, kept, sign](const Term& b) {
+        return kept->factors.solve(system.engine, sign < 0 ? b * sign : b);
+      });
+  corrector->needs_polish = kind != Elimination::cholesky;
+  return corrector;
 }
 
 /// Rounding errors of size e in the matrix turn an inconsistency of size t into a component of size
