@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/solvers/direct/routes.hpp"
+
 namespace lazysparse::detail::solvers {
 namespace {
 
@@ -14,9 +16,6 @@ constexpr double lead_over_factors = 2;
 /// The true fill of factors is worth learning where iterating costs so many times their analysis.
 /// MINRES is the least likely to end well.
 constexpr double analyses_to_spend(Method method) { return method == Method::minres ? 2 : 3; }
-/// A run that has cost so many analyses can afford one, where the guess at the factors is close.
-constexpr double analyses_in_a_long_run = 8;
-constexpr double usual_overestimate = 2.5;
 /// After so many solves, what failed on a pattern is tried again.
 constexpr std::int64_t solves_until_doubt = 32;
 
@@ -24,6 +23,13 @@ constexpr std::int64_t solves_until_doubt = 32;
 double fewest_iterations(const Rung& rung) {
   if (rung.preconditioner == Preconditioner::chebyshev) return 32;
   return rung.entry == Entry::at_once ? 200 : 50;
+}
+
+/// In iterations. Chebyshev is first only where it has its full gain.
+std::optional<double> least_gain_over_jacobi(const Rung& rung) {
+  if (rung.entry == Entry::if_repeated) return 2;
+  if (rung.preconditioner == Preconditioner::chebyshev) return chebyshev_gain;
+  return std::nullopt;
 }
 
 /// A method that lost is not run again, so its pace would never show that a shorter time step or
@@ -73,11 +79,7 @@ Turn Race::next_turn(std::span<const Rung* const> contenders, double digits) {
   if (is_iterative(unanalysed->method) || cost_of(*unanalysed).once == 0) unanalysed = nullptr;
   const double until_analysis =
       unanalysed != nullptr ? analyses_to_spend(best->method) * cost_of(*unanalysed).once : never;
-  const bool is_overdue =
-      unanalysed != nullptr &&
-      experience_.seconds >= analyses_in_a_long_run * cost_of(*unanalysed).once &&
-      seconds_for(*unanalysed, digits, true) <
-          usual_overestimate * seconds_for(*best, digits, true);
+  const bool is_overdue = unanalysed != nullptr && can_afford_to_check(*unanalysed, *best, digits);
   if (best == unanalysed || is_overdue ||
       (known_pace(choice_of(*best)) && until_analysis < seconds_for(*best, digits, true))) {
     analyse(*unanalysed);
@@ -106,13 +108,9 @@ void Race::learn(const Turn& turn, const Outcome& outcome, double digits, double
     // Then the values are harder than those from which Jacobi's pace is known.
     const auto plain = experience_.paces.find({choice.first, Preconditioner::jacobi});
     if (plain == experience_.paces.end() || plain->first == choice) return;
-    // Chebyshev is first only where it has its full gain.
-    const double gain = turn.rung->entry == Entry::if_repeated       ? 2
-                        : choice.second == Preconditioner::chebyshev ? chebyshev_gain
-                                                                     : 0;
-    if (gain > 0) {
+    if (const auto gain = least_gain_over_jacobi(*turn.rung)) {
       plain->second = {std::max(plain->second.iterations_a_digit,
-                                gain * experience_.paces[choice].iterations_a_digit)};
+                                *gain * experience_.paces[choice].iterations_a_digit)};
     }
   }
 }
@@ -145,6 +143,18 @@ const Cost& Race::cost_of(const Rung& rung) {
   const auto [entry, is_new] = costs_.try_emplace(choice_of(rung));
   if (is_new) entry->second = predicted_cost(system_, rung.method, rung.preconditioner);
   return entry->second;
+}
+
+bool Race::can_afford_to_check(const Rung& factors, const Rung& best, double digits) {
+  constexpr double usual_overestimate = 2.5;
+  // Hubs that do fill the factors make the analysis slow and large, so only a short one is risked.
+  constexpr double longest_risked_seconds = 0.5;
+  const double analysis = cost_of(factors).once;
+  const bool is_guess_wild =
+      may_end_in_dense_core(system_.facts.summary) && analysis < longest_risked_seconds;
+  if (is_guess_wild) return experience_.seconds >= 2 * analysis;
+  return experience_.seconds >= 8 * analysis &&
+         seconds_for(factors, digits, true) < usual_overestimate * seconds_for(best, digits, true);
 }
 
 void Race::analyse(const Rung& rung) {

@@ -51,6 +51,8 @@ class Race {
   }
 
   [[nodiscard]] const Cost& cost_of(const Rung& rung);
+  /// Whether the run has been long enough for an analysis of factors that are not expected to win.
+  [[nodiscard]] bool can_afford_to_check(const Rung& factors, const Rung& best, double digits);
   void analyse(const Rung& rung);
   [[nodiscard]] std::optional<Experience::Pace> known_pace(const Experience::Choice& choice) const;
   /// Measured, or else inferred from that with Chebyshev.

@@ -56,6 +56,30 @@ TEST_CASE_FIXTURE(InFreshContext, "a pattern that was indefinite once goes back 
   CHECK(methods == "cholesky");
 }
 
+TEST_CASE("hubs that cause no fill do not keep a run from the factors") {
+  const ContextScope scope(Context::cpu());  // where history counts
+  constexpr Index size = 6000;
+  Triplets edges{0, size};
+  const auto join = [&](Index from, Index to) {
+    const auto weight = static_cast<double>(1 + edges.rows * 37 % 10);
+    add_entry(edges, edges.rows, from * 1237 % size, weight);
+    add_entry(edges, edges.rows++, to * 1237 % size, -weight);
+  };
+  for (Index k = 2; k < size; ++k) {
+    join(k, k - 1);
+    join(k, k - 2);
+    if (k % 200 != 0) join(k, k / 200 * 200);
+  }
+  const auto G = to_sparse<double>(edges);
+  const Vector<double> b = random_uniform<double>(size, 1);
+  SolveReport report;
+  for (int k = 1; k <= 30 && methods_of(report) != "cholesky"; ++k) {
+    const Sparse<double> A = eval(k * (transpose(G) * G) + 0.01 * identity<double>(size));
+    report = try_solve(A, b).report;
+  }
+  CHECK(methods_of(report) == "cholesky");
+}
+
 TEST_CASE("a pattern that was singular skips the exact factors, until values need them") {
   const ContextScope scope(Context::cpu());  // where history counts
   const Triplets a = neumann_poisson(small_side);

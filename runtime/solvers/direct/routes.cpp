@@ -129,6 +129,8 @@ Elimination elimination_of(Method method) {
 
 std::int64_t largest_dense_size(const Target& target) { return target.is_gpu() ? 2000 : 48; }
 
+bool may_end_in_dense_core(const Summary& matrix) { return core_size(matrix) > 0; }
+
 host::Fill expected_fill(const Summary& matrix) {
   if (matrix.rows == 0) return {};
   const double n = as_double(matrix.rows);

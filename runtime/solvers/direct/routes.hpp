@@ -14,6 +14,9 @@ namespace lazysparse::detail::solvers {
 /// Up to this size, dense factors beat sparse ones on a pattern that is new.
 [[nodiscard]] std::int64_t largest_dense_size(const Target& target);
 
+/// Then the guess at the fill is for the worst case, and may be a thousand times too high.
+[[nodiscard]] bool may_end_in_dense_core(const Summary& matrix);
+
 /// Guessed from the summary.
 [[nodiscard]] host::Fill expected_fill(const Summary& matrix);
 
