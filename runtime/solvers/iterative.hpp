@@ -41,6 +41,6 @@ struct IterativeMethod {
 
 /// The expressions that such an attempt runs, over an operator in double precision.
 [[nodiscard]] Term outline_iteration(const Term& matrix, const Term& b,
-                                     const IterativeMethod& method);
+                                     const IterativeMethod& method, const Target& target);
 
 }  // namespace lazysparse::detail::solvers

@@ -66,13 +66,15 @@ LinearMap polynomial_for(Method method, const KrylovProblem& problem, const Term
                                               : chebyshev(problem, row_sizes, chebyshev_products);
 }
 
+bool suits_a_copy(const Term& matrix, const Summary& pattern, const Target& target) {
+  return is_worth_copying(pattern) && has_room_for_multigrid(shape_of(matrix), pattern, target);
+}
+
 bool may_copy_in_single(const System& system) {
   // Divided by rows that differ more, a residual could leave the range.
   constexpr double widest_spread = 1e12;
-  const Summary& pattern = system.facts.summary;
   return system.survey->greatest_sum <= widest_spread * system.survey->least_positive_sum &&
-         is_worth_copying(pattern) &&
-         has_room_for_multigrid(shape_of(system.matrix), pattern, system.engine.target);
+         suits_a_copy(system.matrix, system.facts.summary, system.engine.target);
 }
 
 KrylovResult build_iteration(const Term& matrix, const Term& diagonal, const Term& row_sizes,
@@ -170,10 +172,11 @@ std::optional<Ending> unfitness(const Survey& survey, const IterativeMethod& met
   return std::nullopt;
 }
 
-Term outline_iteration(const Term& matrix, const Term& b, const IterativeMethod& method) {
+Term outline_iteration(const Term& matrix, const Term& b, const IterativeMethod& method,
+                       const Target& target) {
   const auto [row_sizes, diagonal] = row_measures(matrix);
   return build_iteration(matrix, diagonal, row_sizes, b, method,
-                         {.may_copy = is_worth_copying(facts_of(matrix).summary)})
+                         {.may_copy = suits_a_copy(matrix, facts_of(matrix).summary, target)})
       .x;
 }
 

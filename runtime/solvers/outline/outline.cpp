@@ -48,7 +48,8 @@ std::optional<Decision> decision_for(const Rung& shown, const std::vector<Rung>&
 }
 
 /// The expressions of a method that is all in the language, and needs no values to be written.
-Terms terms_of(const Rung& rung, const Term& matrix, const Term& rhs, const Request& request) {
+Terms terms_of(const Rung& rung, const Term& matrix, const Term& rhs, const Request& request,
+               const Target& target) {
   const Preconditioner choice = rung.preconditioner;
   const bool needs_values = choice == Preconditioner::amg || choice == Preconditioner::ilu ||
                             choice == Preconditioner::ic;
@@ -58,11 +59,12 @@ Terms terms_of(const Rung& rung, const Term& matrix, const Term& rhs, const Requ
 
   const Term b = in_double(column_of(rhs, 0));
   const Summary pattern = facts_of(matrix).summary;
-  const Term x = iterates ? outline_iteration(
-                                matrix, b, iterative_method(rung.method, choice, request.options))
-                 : pattern.below == 0 && pattern.above == 0
-                     ? b / untyped::diagonal(matrix)
-                     : solve_triangular(as_sparse(matrix), b, pattern.above <= pattern.below);
+  const Term x =
+      iterates ? outline_iteration(matrix, b,
+                                   iterative_method(rung.method, choice, request.options), target)
+      : pattern.below == 0 && pattern.above == 0
+          ? b / untyped::diagonal(matrix)
+          : solve_triangular(as_sparse(matrix), b, pattern.above <= pattern.below);
   return {x, length(b - apply_by_parts(matrix, x))};
 }
 
@@ -107,7 +109,7 @@ SolveOutline outline_solve(const Operation& solve, const Terms& operands, const 
   outline.decision = decision_for(shown, ladder, latest);
 
   const Term matrix = with_parts_in_double(written);
-  outline.terms = terms_of(shown, matrix, operands[1], request);
+  outline.terms = terms_of(shown, matrix, operands[1], request, target);
   if (!outline.terms.empty() || shown.method == Method::triangular) return outline;
   if (!latest || !latest->is_set_up) outline.terms = operator_terms(shown, matrix, operands[1]);
   Phases phases = phases_of(
