@@ -8,36 +8,10 @@
 
 namespace lazysparse::detail {
 
+/// About what a large GPU runs at once.
+inline constexpr std::int64_t threads_of_a_device = 1 << 18;
 /// Up to this many threads, a fused step gives each row of a CSR product several.
-inline constexpr std::int64_t most_spread_threads = 1 << 17;
-
-inline constexpr int most_cursors_a_thread = 8;
-
-/// Then one thread merges a row of a product's pattern, and nothing is quicker.
-[[nodiscard]] inline bool has_tiny_rows(std::int64_t longest_left_row,
-                                        std::int64_t most_products_in_a_row) {
-  return longest_left_row <= most_cursors_a_thread && most_products_in_a_row <= 64;
-}
-
-/// Then the rows need not be measured first.
-[[nodiscard]] inline bool is_known_to_have_tiny_rows(const Summary& left, const Summary& right) {
-  return left.exact && right.exact && left.entries > 0 && right.entries > 0 &&
-         has_tiny_rows(left.longest_row, saturating_product(left.longest_row, right.longest_row));
-}
-
-/// For the pattern of a product: the entries in a row of the left factor, and its multiplications.
-inline constexpr std::int64_t longest_merged_row = 128;
-inline constexpr std::int64_t most_merged_products = 16384;
-
-/// Their bits take 32 KiB of shared memory.
-inline constexpr std::int64_t most_marked_columns = 1 << 18;
-
-/// Marking spends a block on each row of the product, and a bit on each of its places.
-[[nodiscard]] inline bool marking_is_quick(std::int64_t rows, std::int64_t cols, double products,
-                                           std::int64_t most_products_in_a_row) {
-  return cols <= most_marked_columns && most_products_in_a_row <= 1 << 18 &&
-         as_double(rows) * (as_double(cols) / 32 + 2048) <= 16 * products + 3e7;
-}
+inline constexpr std::int64_t most_spread_threads = threads_of_a_device / 2;
 
 /// For a transpose. Counting compares each entry with the others of its column, and spares a sort
 /// with a dozen launches.

@@ -150,15 +150,17 @@ struct PackValues {
 };
 
 /// The vendor's descriptor and buffer for one pattern. They hold state, so they are not pooled.
+/// With `popular`, our kernel's copy of the indices instead, if a few columns hold many entries.
+/// The slot of `state` has the element type.
 struct PrepareSpmv {
   static constexpr std::string_view name = "prepare_spmv";
-  BOOST_HANA_DEFINE_STRUCT(PrepareSpmv, (Out, state),
-                           (In, pattern));  // the slot of `state` has the element type
+  BOOST_HANA_DEFINE_STRUCT(PrepareSpmv, (Out, state), (In, pattern), (bool, popular));
 };
 
 struct Spmv {
   static constexpr std::string_view name = "spmv";
-  BOOST_HANA_DEFINE_STRUCT(Spmv, (Out, y), (In, state), (In, pattern), (In, values), (In, x));
+  BOOST_HANA_DEFINE_STRUCT(Spmv, (Out, y), (In, state), (In, pattern), (In, values), (In, x),
+                           (bool, popular));
 };
 
 struct Spmm {

@@ -1,4 +1,4 @@
-// A sparse matrix times a vector: which of three kernels does it.
+// A sparse matrix times a vector: which kernel does it.
 #include <algorithm>
 
 #include "compiler/lowering/lowering.hpp"
@@ -35,6 +35,9 @@ constexpr Choice plain_for_long_rows = plain_choice("a long row would hold up th
 constexpr Choice plain_for_few_rows =
     plain_choice("the rows are few, so several threads share each");
 constexpr Choice plain_when_small = plain_choice("the matrix is too small to gain from one");
+constexpr Choice popular_choice{
+    "kernel", "our kernel with popular columns in shared memory", "cusparseSpMV",
+    "it has repeated, and some columns are used far more than the rest"};
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
 
@@ -55,14 +58,24 @@ bool waits_for_longest_row(const Summary& matrix) {
   return likely_longest_row(matrix) > 96 + matrix.entries / 16384;
 }
 
-SlotId by_vendor(const Lowering& lowering, const Place& matrix, SlotId x, const Choice& choice) {
+/// In a smaller matrix, loading them takes most of what they save.
+bool may_have_popular_columns(const Summary& matrix) {
+  const double cols = as_double(matrix.cols);
+  return matrix.entries >= 4e6 && matrix.entries >= 4 * cols &&
+         matrix.col_squares * cols >= 4 * matrix.entries * matrix.entries;
+}
+
+SlotId by_spmv(const Lowering& lowering, const Place& matrix, SlotId x, const Choice& choice,
+               bool popular = false) {
   const Emitter& emit = lowering.apply;
   const Element element = emit.slot(x).element;
   const Extent rows{emit.slot(matrix.pattern).summary.rows};
-  const SlotId state =
-      lowering.symbolic.emit_one(PrepareSpmv{emit.new_opaque(element, 0), {matrix.pattern}});
+  const std::int64_t codes = popular ? emit.slot(matrix.pattern).extent.count : 0;
+  const std::int64_t items = codes * size_of(Element::i32) / size_of(element);
+  const SlotId state = lowering.symbolic.emit_one(
+      PrepareSpmv{emit.new_opaque(element, items), {matrix.pattern}, popular});
   return emit.emit_one(
-      Spmv{emit.new_array(element, rows), {state}, {matrix.pattern}, {matrix.values}, {x}},
+      Spmv{emit.new_array(element, rows), {state}, {matrix.pattern}, {matrix.values}, {x}, popular},
       &choice);
 }
 
@@ -115,21 +128,22 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
     return pack ? by_slices(lowering, stored, x) : by_rows(x, unpacked);
   }
 
-  if (target.vendor_only) return by_vendor(lowering, stored, x, spmv_by_mode);
+  if (target.vendor_only) return by_spmv(lowering, stored, x, spmv_by_mode);
   const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
   if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);
   if (!even || waits_for_longest_row(summary)) {
-    return by_vendor(lowering, stored, x, spmv_for_long_rows);
+    const bool popular = target.repeated && has_room && narrow && may_have_popular_columns(summary);
+    return by_spmv(lowering, stored, x, popular ? popular_choice : spmv_for_long_rows, popular);
   }
   if (reused && narrow) return by_slices(lowering, stored, x);
-  if (is_one_off) return by_vendor(lowering, stored, x, spmv_once);
+  if (is_one_off) return by_spmv(lowering, stored, x, spmv_once);
   if (summary.entries <= longest_threaded_row * static_cast<double>(summary.rows)) {
     return by_rows(x, unpacked);
   }
-  return by_vendor(lowering, stored, x,
-                   !has_room ? spmv_without_room
-                   : reused  ? spmv_when_wide
-                             : spmv_for_new_values);
+  return by_spmv(lowering, stored, x,
+                 !has_room ? spmv_without_room
+                 : reused  ? spmv_when_wide
+                           : spmv_for_new_values);
 }
 
 }  // namespace lazysparse::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/product_route.hpp"
 #include "compiler/reflection.hpp"
 #include "compiler/routine_limits.hpp"
 
@@ -78,24 +79,22 @@ class OnGpu {
   Routine operator()(const MultiplyPatterns& step) const {
     const Summary& left = summary(step.left.id);
     const Summary& right = summary(step.right.id);
-    const std::int64_t most_in_a_row =
-        std::min(saturating_product(left.longest_row, right.longest_row), right.most_entries());
-    const bool is_short =
-        left.longest_row <= longest_merged_row && most_in_a_row <= most_merged_products;
-    const bool is_narrow =
-        marking_is_quick(left.rows, right.cols, product_work(left, right), most_in_a_row);
     const bool wide = is_wide(step.left.id) || is_wide(step.right.id);
-    if (wide || ((is_short || is_narrow) && !target_.vendor_only)) {
+    const auto takes_vendor = [&](const ProductWork& work) {
+      return product_route(left.rows, right.cols, work, wide, target_.vendor_only) ==
+             ProductRoute::vendor;
+    };
+    const ProductWork most = work_from_summaries(left, right);
+    if (!takes_vendor(most)) {
       return own_product(left, right,
-                         wide       ? "it takes no 64-bit indices"
-                         : is_short ? "on short rows they are quicker, and need little memory"
-                                    : "with few columns they are quicker, and need little memory");
+                         wide ? "it takes no 64-bit indices"
+                         : merging_is_quick(most)
+                             ? "on short rows they are quicker, and need little memory"
+                             : "with few columns they are quicker, and need little memory");
     }
     Routine routine = spgemm(left, right);
     if (target_.vendor_only) return routine;
-    // Only the bounds on the rows are known here.
-    const bool is_sure = left.exact && left.longest_row > longest_merged_row &&
-                         !marking_is_quick(left.rows, right.cols, product_work(left, right), 0);
+    const bool is_sure = left.exact && takes_vendor({most.products, 0, most.longest_left_row});
     if (!is_sure) routine.name = "cusparseSpGEMM, or our kernels if the rows are short";
     routine.choice = kernel_choice("cusparseSpGEMM", "our pattern kernels",
                                    is_sure ? "some rows are long" : "some rows may be long");
@@ -143,12 +142,26 @@ class OnGpu {
     return {"slice layout kernels", {}, about(3), "the padded size"};
   }
   Routine operator()(const PackValues& /*step*/) const { return {"packing kernel"}; }
-  Routine operator()(const PrepareSpmv& /*step*/) const {
+  Routine operator()(const PrepareSpmv& step) const {
+    if (step.popular) {
+      return {"column counting kernels",
+              {"count and sort the columns", "recode the indices, or else cusparseSpMV_preprocess"},
+              about(16),
+              "the share of the popular columns, and the number of empty rows",
+              saturating_product(summary(step.pattern.id).cols, 28),
+              {},
+              2};
+    }
     return {"cusparseSpMV_preprocess",
             {"cusparseSpMV_bufferSize", "cusparseSpMV_preprocess"},
             about(1)};
   }
-  Routine operator()(const Spmv& /*step*/) const { return {"cusparseSpMV", {}, about(2)}; }
+  Routine operator()(const Spmv& step) const {
+    return {step.popular ? "popular-column kernel, or cusparseSpMV if those hold few entries"
+                         : "cusparseSpMV",
+            {},
+            about(2)};
+  }
 
   Routine operator()(const Spmm& step) const {
     if (!step.vendor) {

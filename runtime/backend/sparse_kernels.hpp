@@ -88,6 +88,10 @@ class SparseKernels {
 
   /// The state serves any values and vectors of that type. It is used only while the pattern lives.
   virtual OpaquePtr prepare_spmv(const Pattern& pattern, Element element) = 0;
+  /// The same where a few columns may hold many of the entries. It may wait, and copy the indices.
+  virtual OpaquePtr prepare_spmv_with_popular_columns(const Pattern& pattern, Element element) {
+    return prepare_spmv(pattern, element);
+  }
   /// Neither allocates nor waits, so that a resident loop can hold it.
   virtual void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) = 0;
   /// Without `vendor` it can be recorded.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "compiler/routine_limits.hpp"
 #include "runtime/backend/product_limit.hpp"
 #include "runtime/cuda/patterns/count_columns.hpp"
 #include "runtime/cuda/patterns/mark_columns.hpp"
@@ -99,18 +100,15 @@ std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& le
                                            const Pattern& right) {
   const bool vendor_only = cusparse.gpu.target().vendor_only;
   if (!vendor_only && is_known_to_have_tiny_rows(left.summary, right.summary)) {
-    return multiply_by_merging(cusparse, left, right,
-                               {.longest_left_row = left.summary.longest_row});
+    return multiply_tiny_rows(cusparse, left, right);
   }
   const ProductWork work = measure_product(cusparse, left, right);
   if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
   refuse_if_too_large(cusparse.gpu, left, right, work.fewest_entries);
-  if (!vendor_only && !has_tiny_rows(work) && !left.is_wide() && !right.is_wide() &&
-      marking_is_quick(left.rows, right.cols, as_double(work.products),
-                       work.most_products_in_a_row)) {
-    return multiply_by_marking(cusparse, left, right);
-  }
-  if (vendor_only || !merging_is_quick(work)) {
+  const ProductRoute route =
+      product_route(left.rows, right.cols, work, left.is_wide() || right.is_wide(), vendor_only);
+  if (route == ProductRoute::marking) return multiply_by_marking(cusparse, left, right);
+  if (route == ProductRoute::vendor) {
     if (auto product = multiply_by_spgemm(cusparse, left, right, work)) return product;
   }
   // Also the last resort: it runs out of memory only if the result itself does not fit.

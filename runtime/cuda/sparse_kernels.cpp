@@ -13,6 +13,7 @@
 #include "runtime/cuda/values/dense_panels.hpp"
 #include "runtime/cuda/values/listed_terms.hpp"
 #include "runtime/cuda/values/multiply_values.hpp"
+#include "runtime/cuda/values/popular_product.hpp"
 #include "runtime/cuda/vendor/gemm.hpp"
 #include "runtime/cuda/vendor/gtsv.hpp"
 #include "runtime/cuda/vendor/spgemm.hpp"
@@ -66,7 +67,14 @@ class GpuSparseKernels final : public SparseKernels {
   OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override {
     return preprocess_spmv(cusparse_, pattern, element);
   }
+  OpaquePtr prepare_spmv_with_popular_columns(const Pattern& pattern, Element element) override {
+    const OpaquePtr popular = recode_popular_columns(on_, pattern, element);
+    return popular ? popular : prepare_spmv(pattern, element);
+  }
   void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override {
+    if (const auto* popular = dynamic_cast<const PopularColumns*>(&state)) {
+      return multiply_with_popular_columns(on_, y, *popular, matrix.values, x);
+    }
     if (is_too_large_for_spmv(matrix.pattern)) return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmv(cusparse_, y, state, matrix, x);
   }

@@ -25,6 +25,7 @@ int extras_of(const Program& program) {
     for (const Step& step : region.steps) {
       // A lean plan would search instead, which counts too.
       if (std::holds_alternative<SumTerms>(step.action)) extras += 2;
+      if (const auto* spmv = std::get_if<PrepareSpmv>(&step.action)) extras += spmv->popular;
       extras += std::holds_alternative<PackValues>(step.action) ||
                 std::holds_alternative<SpmmByRows>(step.action) ||
                 std::holds_alternative<MultiplyValues>(step.action) ||

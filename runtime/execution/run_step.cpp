@@ -113,8 +113,10 @@ class StepRunner {
   }
 
   void operator()(const PrepareSpmv& step) {
-    frame_.bind(step.state.id,
-                sparse_.prepare_spmv(pattern(step.pattern), slot(step.state).element));
+    const Pattern& of = pattern(step.pattern);
+    const Element element = slot(step.state).element;
+    frame_.bind(step.state.id, step.popular ? sparse_.prepare_spmv_with_popular_columns(of, element)
+                                            : sparse_.prepare_spmv(of, element));
   }
   void operator()(const Spmv& step) {
     sparse_.spmv(frame_.output(step.y), frame_.opaque(step.state),

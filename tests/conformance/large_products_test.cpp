@@ -1,7 +1,9 @@
 // Products at sizes that are split between threads and packed. Every comparison is exact.
 #include <map>
+#include <sstream>
 
 #include "tests/conformance/checks.hpp"
+#include "tests/conformance/counts.hpp"
 #include "tests/conformance/generator.hpp"
 #include "tests/conformance/patterns.hpp"
 
@@ -58,6 +60,35 @@ TEST_CASE("entries that a row does not store never touch the vector") {
     const auto x = to_vector<double>(u);
     CHECK_THRICE(A * x, a * u);
   }
+}
+
+TEST_CASE("a matrix with popular columns is applied alone and in loops, with new values too" *
+          doctest::test_suite("large")) {
+  constexpr Index size = 300'007;
+  Triplets pattern{size, size};
+  for (Index i = 0; i < size; ++i) {
+    const Index usual = i % 13 == 0 ? 0 : 14;
+    for (Index k = 0; k < (i % 1000 == 0 ? 2000 : usual); ++k) {
+      const Index column = k < 4 ? 2 * (i % 500 + 500 * k) : (i + 71 * k) % (size / 2) * 2 + 1;
+      add_entry(pattern, i, column, 1);
+    }
+  }
+  Generator random(28, false);
+  const InFreshContext context;
+  const Reference u = random.vector(size);
+  const Vector<double> x = to_vector<double>(u);
+  Sparse<double> A = to_sparse<double>(pattern);
+  for (int round = 0; round < 2; ++round) {
+    const Triplets a = random.refill(pattern);
+    A.set_values(to_entries<double>(a));
+    CHECK_THRICE(A * x, a * u);
+    const auto add_product = [&](auto y) { return y + A * where(abs(y) >= 0.0, x, y); };
+    CHECK_THRICE(repeat(6, Vector<double>::zeros(size), add_product), a * u * 6.0);
+  }
+  std::ostringstream plan;
+  plan << explain(A * x);
+  CHECK((plan.str().find("popular") != std::string::npos) ==
+        (Context::current().device() == Device::cuda && !is_vendor_only_mode()));
 }
 
 TEST_CASE_TEMPLATE("products with a few dense columns", T, double, std::complex<float>) {

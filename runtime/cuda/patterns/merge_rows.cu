@@ -144,16 +144,21 @@ __global__ void merge_short_rows(RowsInTheMaking product, PatternView<Indices> l
 }
 
 template <class Indices>
+std::shared_ptr<Pattern> count_and_merge_tiny(Resources on, const Pattern& left,
+                                              const Pattern& right) {
+  return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
+    launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product,
+           PatternView<Indices>::of(left), PatternView<Indices>::of(right));
+  });
+}
+
+template <class Indices>
 std::shared_ptr<Pattern> count_and_merge(Resources on, const Pattern& left, const Pattern& right,
                                          const ProductWork& work) {
   using Spilled = Cursor<typename Indices::Index>;
   const int lanes = lanes_for(static_cast<double>(work.longest_left_row));
   const Buffer spilled = on.allocate<Spilled>(work.longest_left_row > lanes ? left.entries : 0);
   return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
-    if (has_tiny_rows(work)) {
-      return launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product,
-                    PatternView<Indices>::of(left), PatternView<Indices>::of(right));
-    }
     launch(on.gpu, merge_rows<Indices>, covering_grid(left.rows * lanes), product,
            spilled.data<Spilled>(), PatternView<Indices>::of(left), PatternView<Indices>::of(right),
            lanes);
@@ -173,8 +178,15 @@ ProductWork measure_product(Resources on, const Pattern& left, const Pattern& ri
   return on.read(total.data<ProductWork>());
 }
 
+std::shared_ptr<Pattern> multiply_tiny_rows(Resources on, const Pattern& left,
+                                            const Pattern& right) {
+  return left.is_wide() || right.is_wide() ? count_and_merge_tiny<AnyIndices>(on, left, right)
+                                           : count_and_merge_tiny<NarrowIndices>(on, left, right);
+}
+
 std::shared_ptr<Pattern> multiply_by_merging(Resources on, const Pattern& left,
                                              const Pattern& right, const ProductWork& work) {
+  if (has_tiny_rows(work)) return multiply_tiny_rows(on, left, right);
   return left.is_wide() || right.is_wide() ? count_and_merge<AnyIndices>(on, left, right, work)
                                            : count_and_merge<NarrowIndices>(on, left, right, work);
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "compiler/routine_limits.hpp"
 #include "runtime/cuda/values/long_product_rows.cuh"
 #include "runtime/cuda/values/multiply_values.hpp"
 #include "runtime/cuda/values/short_product_rows.cuh"
@@ -10,7 +11,6 @@ namespace {
 constexpr int short_row_threads = 128;
 /// With the largest elements and indices, a block then stays within 48 KiB of shared memory.
 constexpr int most_slots_a_lane = 15;
-constexpr std::int64_t threads_of_a_device = 1 << 18;
 
 /// It depends on sizes alone, so that the same operands always give the same bits.
 struct Sharing {

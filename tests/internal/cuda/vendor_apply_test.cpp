@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <limits>
+#include <numeric>
+#include <set>
 
 #include "compiler/operation.hpp"
+#include "runtime/cuda/patterns/popular_columns.hpp"
 #include "runtime/cuda/rows/captured_graph.hpp"
 #include "tests/internal/cuda/vendor_bench.hpp"
 
@@ -117,6 +120,69 @@ TEST_CASE("vendor: in spmv, NaN and Inf reach exactly the rows that use them" * 
     const SparseRef matrix{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
     const OpaquePtr state = bench->prepare_spmv(pattern, element);
     return comparable(spmv(bench, *state, matrix, tainted_numbers(pattern.cols, 2)));
+  });
+}
+
+TEST_CASE("popular columns: NaN and Inf reach exactly the rows that use them" * needs_gpu()) {
+  check_matrices([](Bench& bench, const Pattern& pattern, Element element) {
+    const OpaquePtr state = bench->prepare_spmv_with_popular_columns(pattern, element);
+    const SparseRef matrix{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
+    Numbers all = comparable(spmv(bench, *state, matrix, tainted_numbers(pattern.cols, 2)));
+    const Numbers x = whole_numbers(pattern.cols, 4);
+    std::ranges::copy(spmv(bench, *state, bench.matrix(pattern, element, 3), x),
+                      std::back_inserter(all));
+    return all;
+  });
+}
+
+/// Each row has `popular` entries in 300 scattered columns, and `others` that are spread evenly.
+Rows rows_with_popular_columns(Index count, Index cols, Index popular, Index others) {
+  Rows rows(count);
+  for (Index k = 0; k < count; ++k) {
+    std::set<Index> columns;
+    for (Index j = 0; j < popular; ++j) columns.insert((k + 7 * j) % 300 * 601);
+    for (Index j = 0; j < others; ++j) columns.insert((k * others + j) * 7919 % cols);
+    rows[k].assign(columns.begin(), columns.end());
+  }
+  return rows;
+}
+
+TEST_CASE("popular columns: rows span lanes, tiles and runs, with values at any address" *
+          needs_gpu()) {
+  constexpr Index cols = 200'003;
+  Rows rows = rows_with_popular_columns(100'000, cols, 2, 5);
+  rows[7].resize(cols);
+  std::iota(rows[7].begin(), rows[7].end(), 0);
+  for (const bool has_empty_rows : {false, true}) {
+    CAPTURE(has_empty_rows);
+    if (has_empty_rows) rows.front() = rows[8] = rows[9] = rows.back() = {};
+    const auto products = [&](Bench bench, bool is_recoded) {
+      const PatternPtr pattern = bench.pattern(rows, cols);
+      std::vector<Numbers> results;
+      for (const Element element : fields) {
+        const OpaquePtr state = bench->prepare_spmv_with_popular_columns(*pattern, element);
+        CHECK((dynamic_cast<const PopularColumns*>(state.get()) != nullptr) == is_recoded);
+        const ArrayRef values = bench.array(whole_numbers(pattern->entries + 1, 1), element);
+        for (const Index skipped : {0, 1}) {
+          const ArrayRef own{static_cast<char*>(values.data) + skipped * size_of(element),
+                             pattern->entries, element};
+          results.push_back(spmv(bench, *state, {*pattern, own}, whole_numbers(cols, 2)));
+        }
+      }
+      return results;
+    };
+    CHECK((products(Bench::on_gpu(), true) == products(Bench::on_cpu(), false)));
+  }
+}
+
+TEST_CASE("popular columns: a matrix without them is left to cuSPARSE" * needs_gpu()) {
+  constexpr Index cols = 200'003;
+  const Rows rows = rows_with_popular_columns(40'000, cols, 0, 5);
+  check_against_cpu([&](Bench& bench) {
+    const PatternPtr pattern = bench.pattern(rows, cols);
+    const OpaquePtr state = bench->prepare_spmv_with_popular_columns(*pattern, Element::f64);
+    CHECK(dynamic_cast<const PopularColumns*>(state.get()) == nullptr);
+    return spmv(bench, *state, bench.matrix(*pattern, Element::f64, 1), whole_numbers(cols, 2));
   });
 }
 
