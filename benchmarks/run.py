@@ -116,7 +116,7 @@ def run_cupy(results: Results, matrices: Path, with_slow: bool) -> list[Json]:
 
 def run_all(options: argparse.Namespace) -> Json:
     # Every table needs the copy bandwidth.
-    command = [str(options.program), f"--benchmark_filter=^copy/|{options.filter}"]
+    command = [str(options.program.resolve()), f"--benchmark_filter=^copy/|{options.filter}"]
     if options.slow:
         command.append("--slow")
     if options.matrices:

@@ -48,6 +48,18 @@ Matrix stencil_matrix(Grid grid, Neighbours neighbours, Origin origin) {
           [=] { return stencil(grid, neighbours); }, origin, grid};
 }
 
+Matrix mesh_matrix() {
+  return {"mesh_200k", [] { return mesh(40); }, Origin::extra};
+}
+
+Matrix shuffled_mesh_matrix() {
+  return {"mesh_200k_shuffled", [] { return shuffled(mesh(40)); }, Origin::extra};
+}
+
+Matrix block_mesh_matrix() {
+  return {"mesh_70k_3x3_blocks", [] { return with_blocks(mesh(20), 3); }, Origin::extra};
+}
+
 std::vector<Matrix> matrix_files(const std::string& folder) {
   std::vector<Matrix> matrices;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {

@@ -28,6 +28,10 @@ struct Matrix {
 
 Matrix gradient_matrix(Grid grid, bool is_hard, Origin origin = Origin::standard);
 Matrix stencil_matrix(Grid grid, Neighbours neighbours, Origin origin = Origin::standard);
+/// Unstructured, and small enough for work that costs many times a product with a vector.
+Matrix mesh_matrix();
+Matrix shuffled_mesh_matrix();
+Matrix block_mesh_matrix();
 
 /// The .mtx and .mtx.gz files of a folder. Complex entries are replaced by their magnitudes.
 std::vector<Matrix> matrix_files(const std::string& folder);

@@ -112,6 +112,7 @@ void add_cg_iteration_table() {
   for (const Grid grid : {Grid{100, 2}, Grid{316, 2}, Grid{1000, 2}, Grid{160, 3}}) {
     add_rows("cg_iteration", {stencil_matrix(grid, Neighbours::along_axes, Origin::extra)});
   }
+  add_rows("cg_iteration", {mesh_matrix(), shuffled_mesh_matrix()});
   add_rows("cg_iteration", {stencil_matrix({3162, 2}, Neighbours::along_axes, Origin::tenfold)});
   const auto pace = [](const Matrix& matrix) {
     return on_gpu() || matrix.grid.nodes() < 1'000'000 ? Pace::quick : Pace::slow;

@@ -77,7 +77,9 @@ void add_gram_tables(const std::vector<Matrix>& files) {
                      gradient_matrix({1000, 2}, false),
                      {"band_8", [] { return band(1'000'000, 250'000, 8, 64); }},
                      stencil_matrix({48, 3}, Neighbours::whole_cube),
-                     {"mesh_200k", [] { return mesh(40); }, Origin::extra},
+                     mesh_matrix(),
+                     shuffled_mesh_matrix(),
+                     block_mesh_matrix(),
                      gradient_matrix({3162, 2}, false, Origin::tenfold)});
     add_rows(table, files);
   }

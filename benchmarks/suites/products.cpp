@@ -53,7 +53,10 @@ void add_product_rows(const std::vector<Matrix>& files) {
     add_rows(table, {small,
                      stencil_matrix({48, 3}, Neighbours::whole_cube),
                      {"power_law_200k", [] { return power_law(200'000); }, extra},
-                     {"mesh_200k", [] { return mesh(40); }, extra}});
+                     mesh_matrix()});
+  }
+  for (const char* table : {"spmm_8", "spmm_64"}) {
+    add_rows(table, {shuffled_mesh_matrix(), block_mesh_matrix()});
   }
 }
 

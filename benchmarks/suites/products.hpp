@@ -96,7 +96,6 @@ void for_each_product_table(Contestant contestant, Add add) {
   table("spmv_complex", std::complex<double>(), {});
   table("spmm_8", 0.0, {.columns = 8});
   table("spmm_64", 0.0, {.columns = 64});
-  if (on_gpu()) return;  // the rest show how well the CPU vectorises each type
   table("spmm_float", 0.0F, {.columns = 64});
   table("spmm_complex", std::complex<double>(), {.columns = 64});
 }

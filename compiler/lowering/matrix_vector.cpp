@@ -37,7 +37,7 @@ constexpr Choice plain_for_few_rows =
 constexpr Choice plain_when_small = plain_choice("the matrix is too small to gain from one");
 constexpr Choice popular_choice{
     "kernel", "our kernel with popular columns in shared memory", "cusparseSpMV",
-    "it has repeated, and some columns are used far more than the rest"};
+    "it is applied repeatedly, and some columns are used far more than the rest"};
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
 
@@ -132,7 +132,9 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
   if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);
   if (!even || waits_for_longest_row(summary)) {
-    const bool popular = target.repeated && has_room && narrow && may_have_popular_columns(summary);
+    const bool repeats =
+        vector.region > matrix_region || (target.repeated && !target.deterministic);
+    const bool popular = repeats && has_room && narrow && may_have_popular_columns(summary);
     return by_spmv(lowering, stored, x, popular ? popular_choice : spmv_for_long_rows, popular);
   }
   if (reused && narrow) return by_slices(lowering, stored, x);

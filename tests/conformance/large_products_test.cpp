@@ -78,15 +78,15 @@ TEST_CASE("a matrix with popular columns is applied alone and in loops, with new
   const Reference u = random.vector(size);
   const Vector<double> x = to_vector<double>(u);
   Sparse<double> A = to_sparse<double>(pattern);
+  const auto add_product = [&](auto y) { return y + A * where(abs(y) >= 0.0, x, y); };
   for (int round = 0; round < 2; ++round) {
     const Triplets a = random.refill(pattern);
     A.set_values(to_entries<double>(a));
     CHECK_THRICE(A * x, a * u);
-    const auto add_product = [&](auto y) { return y + A * where(abs(y) >= 0.0, x, y); };
     CHECK_THRICE(repeat(6, Vector<double>::zeros(size), add_product), a * u * 6.0);
   }
   std::ostringstream plan;
-  plan << explain(A * x);
+  plan << explain(repeat(6, x, add_product));
   CHECK((plan.str().find("popular") != std::string::npos) ==
         (Context::current().device() == Device::cuda && !is_vendor_only_mode()));
 }

@@ -11,6 +11,8 @@ namespace {
 
 /// With fewer of the entries in popular columns, cuSPARSE is about as quick.
 constexpr double least_popular_share = 0.1;
+/// These do not count towards that, since any cache keeps them: as in a matrix with a border.
+constexpr int most_popular_columns = 64;
 
 /// More would take from the L1 cache what it needs for the loads in flight.
 int room_for_popular_entries(Gpu& gpu) {
@@ -36,13 +38,13 @@ __global__ void key_by_uses(SortKey* keys, int* columns, const int* uses, std::i
   }
 }
 
-/// Replaces each column's uses by its code, and sums those of the first `count` in `order`.
+/// Replaces each column's uses by its code, where the first `count` in `order` are popular.
 __global__ void give_codes(int* uses, Tally* popular_uses, const int* order, std::int64_t cols,
                            int count) {
   Tally own = 0;
   for (auto place = thread_number(); place < cols; place += thread_count()) {
     const int column = order[place];
-    if (place < count) own += uses[column];
+    if (place < count && place >= most_popular_columns) own += uses[column];
     uses[column] = place < count ? static_cast<int>(place | popular_bit) : column;
   }
   tally<Sum>(popular_uses, own);
