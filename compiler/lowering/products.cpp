@@ -37,12 +37,10 @@ Place sparse_times_sparse(const Lowering& lowering, const Place& left, const Pla
 
 /// Whether to copy a dense operand into rows, so that a warp reads neighbours for each entry.
 bool is_worth_turning(const Target& target, const Summary& matrix, const Shape& dense) {
-  constexpr std::int64_t fewest_columns = 32;
   constexpr double fewest_uses_of_an_item = 8;
-  const bool gains = matrix.longest_row > longest_balanced_row
-                         ? dense.cols >= fewest_columns_by_rows
-                         : dense.cols >= fewest_columns &&
-                               matrix.entries >= fewest_uses_of_an_item * as_double(matrix.cols);
+  const bool gains = dense.cols >= fewest_columns_by_rows &&
+                     (matrix.longest_row > longest_balanced_row ||
+                      matrix.entries >= fewest_uses_of_an_item * as_double(matrix.cols));
   const double bytes = as_double(Lowering::items(dense).count) * as_double(size_of(dense.element));
   return gains && target.is_gpu() && target.repeated && !target.lean &&
          (target.deterministic || !target.vendor_only) &&

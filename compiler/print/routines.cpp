@@ -134,7 +134,7 @@ class OnGpu {
     }
     return {.name = "panel kernel",
             .choice = kernel_choice("our kernel on a dense operand copied into rows",
-                                    "our row kernel", "each of its many columns is read often")};
+                                    "our row kernel", "each of its rows is read often")};
   }
   Routine operator()(const SampleProduct& /*step*/) const { return {"sampled product kernel"}; }
   Routine operator()(const InvertBlocks& /*step*/) const { return {"block inverse kernel"}; }

@@ -10,7 +10,7 @@ namespace lazysparse::detail::cuda {
 namespace {
 
 /// With fewer of the entries in popular columns, cuSPARSE is about as quick.
-constexpr double least_popular_share = 0.1;
+constexpr double least_popular_share = 0.07;
 /// These do not count towards that, since any cache keeps them: as in a matrix with a border.
 constexpr int most_popular_columns = 64;
 

@@ -1,9 +1,9 @@
 #include "compiler/routine_limits.hpp"
 #include "runtime/backend/with_field.hpp"
-#include "runtime/cuda/device/row_products.cuh"
 #include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/views.cuh"
 #include "runtime/cuda/values/dense_panels.hpp"
+#include "runtime/cuda/values/panel.cuh"
 
 namespace lazysparse::detail::cuda {
 namespace {
@@ -11,94 +11,6 @@ namespace {
 constexpr int panel_threads = 256;
 /// Fewer warps wait for the one with the longest row.
 constexpr int uneven_panel_threads = 128;
-
-/// The entries, cut into pieces of equal length. A row that is longer than a piece holds the first
-/// or the last entry of each piece that it touches, so a piece has two lines of sums.
-template <class T>
-struct Pieces {
-  __device__ T* line(std::int64_t piece, bool starts_inside, std::int64_t columns) const {
-    return sums + (2 * piece + starts_inside) * columns;
-  }
-
-  T* sums;
-  std::int64_t length;
-};
-
-/// The share of a warp's lane in `Lanes * Depth` neighbouring columns of the product. With fewer
-/// `Lanes` than a warp has, its teams take the entries in turn.
-template <class T, int Lanes, int Depth>
-struct Panel {
-  static constexpr int depth = Depth;
-  static constexpr int width = Lanes * Depth;
-  static constexpr int teams = warp_lanes / Lanes;
-
-  /// Lanes past the last column repeat it.
-  __device__ std::int64_t column(int j) const { return min(left + place(j), columns - 1); }
-  __device__ static int place(int j) { return j * Lanes + threadIdx.x % Lanes; }
-  __device__ static int team() { return threadIdx.x % warp_lanes / Lanes; }
-
-  template <class Indices, class Index>
-  __device__ void add_few_entries(const Indices& indices, const T* __restrict__ values,
-                                  const T* __restrict__ x, Index begin, Index end) {
-    const T* own[Depth];
-#pragma unroll
-    for (int j = 0; j < Depth; ++j) own[j] = x + column(j);
-#pragma unroll 4
-    for (Index k = team(); k < end - begin; k += teams) {
-      const std::int64_t start = indices[begin + k] * columns;
-#pragma unroll
-      for (int j = 0; j < Depth; ++j) sums[j] = sums[j] + values[begin + k] * own[j][start];
-    }
-  }
-
-  /// The warp loads 32 entries at once, and then several rows of x before it uses the first.
-  template <class Indices, class Index>
-  __device__ void add_entries(const Indices& indices, const T* __restrict__ values,
-                              const T* __restrict__ x, Index begin, Index end) {
-    const int lane = threadIdx.x % warp_lanes;
-#pragma unroll 1
-    for (Index rest = end - begin; rest > 0; rest -= warp_lanes) {
-      const Index index = lane < rest ? indices[end - rest + lane] : 0;
-      const T value = lane < rest ? values[end - rest + lane] : T{};
-#pragma unroll 1
-      for (int first = 0; first < min(rest, Index{warp_lanes});
-           first += entries_in_flight * teams) {
-        T items[entries_in_flight][Depth];
-#pragma unroll
-        for (int k = 0; k < entries_in_flight; ++k) {
-          const int entry = first + k * teams + team();
-          const T* const row = x + from_lane(index, entry) * columns;
-#pragma unroll
-          for (int j = 0; j < Depth; ++j) items[k][j] = entry < rest ? row[column(j)] : T{};
-        }
-        __syncwarp();  // or the assembler waits for one load at a time
-#pragma unroll
-        for (int k = 0; k < entries_in_flight; ++k) {
-          const T factor = from_lane(value, first + k * teams + team());
-#pragma unroll
-          for (int j = 0; j < Depth; ++j) sums[j] = multiply_add(factor, items[k][j], sums[j]);
-        }
-      }
-    }
-  }
-
-  __device__ void add_pieces(const Pieces<T>& pieces, std::int64_t begin, std::int64_t end) {
-    const std::int64_t last = (end - 1) / pieces.length;
-#pragma unroll 4
-    for (std::int64_t piece = begin / pieces.length + team(); piece <= last; piece += teams) {
-      const T* const line = pieces.line(piece, begin > piece * pieces.length, columns);
-#pragma unroll
-      for (int j = 0; j < Depth; ++j) sums[j] = sums[j] + line[column(j)];
-    }
-  }
-
-  /// Called by the whole warp.
-  __device__ T total(int j) const { return sum_over_lanes(sums[j], warp_lanes, Lanes); }
-
-  std::int64_t left;
-  std::int64_t columns;
-  T sums[Depth] = {};
-};
 
 /// Called by a whole warp, which narrows the search by 32 at a time.
 template <class Indices>
@@ -169,7 +81,7 @@ __global__ void __launch_bounds__(panel_threads)
       const Index end = from_lane(own_end, i);
       Panel panel{left, columns};
       if constexpr (!IsUneven) {
-        panel.add_few_entries(pattern.columns, values, x, begin, end);
+        panel.add_few_entries(pattern.columns, values, x, begin + Panel::team(), end, Panel::teams);
       } else if (end - begin > pieces.length) {
         panel.add_pieces(pieces, begin, end);
       } else {
@@ -187,6 +99,33 @@ __global__ void __launch_bounds__(panel_threads)
       if (top + lane < pattern.rows) y[(left + j) * pattern.rows + top + lane] = tile[j][lane];
     }
   }
+}
+
+/// A team takes a row, which spares short rows the sums across teams.
+template <class Panel, class T>
+__global__ void __launch_bounds__(panel_threads)
+    multiply_by_teams(T* y, std::int64_t columns, PatternView<NarrowIndices> pattern,
+                      const T* values, const T* x) {
+  for (Team team = Team::of(Panel::lanes); team.item < pattern.rows; team.advance()) {
+    for (std::int64_t left = 0; left < columns; left += Panel::width) {
+      Panel panel{left, columns};
+      panel.add_few_entries(pattern.columns, values, x, pattern.offsets[team.item],
+                            pattern.offsets[team.item + 1], 1);
+#pragma unroll
+      for (int j = 0; j < Panel::depth; ++j) {
+        const std::int64_t column = left + Panel::place(j);
+        if (column < columns) y[column * pattern.rows + team.item] = panel.sums[j];
+      }
+    }
+  }
+}
+
+template <class Panel, class T>
+void launch_teams(Gpu& gpu, ArrayRef y, ArrayRef /*piece_sums*/, SparseRef matrix, ArrayRef x,
+                  std::int64_t columns) {
+  launch(gpu, multiply_by_teams<Panel, T>, covering_grid(matrix.pattern.rows * Panel::lanes),
+         static_cast<T*>(y.data), columns, PatternView<NarrowIndices>::of(matrix.pattern),
+         static_cast<const T*>(matrix.values.data), static_cast<const T*>(x.data));
 }
 
 template <class Panel, bool IsUneven, class T, class Indices>
@@ -212,19 +151,44 @@ void launch_panels(Gpu& gpu, ArrayRef y, ArrayRef piece_sums, SparseRef matrix, 
          columns, pattern, values, rows_of_x);
 }
 
+using Launcher = void (*)(Gpu&, ArrayRef, ArrayRef, SparseRef, ArrayRef, std::int64_t);
+
+/// Chosen by timing. One load may fetch up to `group` neighbouring columns, a power of two.
+template <class T>
+Launcher launcher_for(std::int64_t columns, bool is_uneven, bool is_wide, std::int64_t group) {
+  using Plain = Panel<T, warp_lanes, sizeof(T) <= sizeof(double) ? 2 : 1>;
+  using Narrow = Panel<T, 8, 1>;
+  if (is_wide) return launch_panels<Plain, true, T, AnyIndices>;
+  if (is_uneven && columns <= 2 * Narrow::width)
+    return launch_panels<Narrow, true, T, NarrowIndices>;
+  const bool by_teams = !is_uneven && columns < warp_lanes;
+  if constexpr (!math::is_complex<T>) {
+    constexpr int full = sizeof(uint4) / sizeof(T);
+    if (by_teams && group >= 2) return launch_teams<Panel<T, 4, 2, 2>, T>;
+    if (!by_teams && group >= full) {
+      return is_uneven ? launch_panels<Panel<T, 32 / full, 2 * full, full>, true, T, NarrowIndices>
+                       : launch_panels<Panel<T, 64 / full, full, full>, false, T, NarrowIndices>;
+    }
+  }
+  if (by_teams) return launch_teams<Narrow, T>;
+  return is_uneven ? launch_panels<Plain, true, T, NarrowIndices>
+                   : launch_panels<Plain, false, T, NarrowIndices>;
+}
+
 }  // namespace
 
 void multiply_rows_of_dense(Gpu& gpu, ArrayRef y, ArrayRef piece_sums, SparseRef matrix, ArrayRef x,
                             std::int64_t columns) {
   if (y.size == 0) return;
+  const bool is_uneven = piece_sums.size > 0;
+  const auto is_aligned = [](ArrayRef array) {
+    return reinterpret_cast<std::uintptr_t>(array.data) % sizeof(uint4) == 0;
+  };
+  const std::int64_t group =
+      is_aligned(x) && (!is_uneven || is_aligned(piece_sums)) ? columns & -columns : 1;
   with_field(y.element, [&]<class T>(T) {
-    using Narrow = Panel<T, 8, 1>;
-    using Wide = Panel<T, warp_lanes, sizeof(T) <= sizeof(double) ? 2 : 1>;
-    auto* run = launch_panels<Wide, true, T, NarrowIndices>;
-    if (columns <= 2 * Narrow::width) run = launch_panels<Narrow, true, T, NarrowIndices>;
-    if (piece_sums.size == 0) run = launch_panels<Wide, false, T, NarrowIndices>;
-    if (matrix.pattern.is_wide()) run = launch_panels<Wide, true, T, AnyIndices>;
-    run(gpu, y, piece_sums, matrix, x, columns);
+    launcher_for<T>(columns, is_uneven, matrix.pattern.is_wide(), group)(gpu, y, piece_sums, matrix,
+                                                                         x, columns);
   });
 }
 

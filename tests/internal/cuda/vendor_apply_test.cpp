@@ -75,7 +75,7 @@ TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
 }
 
 TEST_CASE("vendor: spmm on a dense operand that is stored by rows" * needs_gpu()) {
-  for (const Index columns : {0, 1, 13, 32, 70}) {
+  for (const Index columns : {0, 1, 6, 13, 20, 32, 33, 68, 70}) {
     CAPTURE(columns);
     check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
       const SparseRef matrix = bench.matrix(pattern, element, 1);
