@@ -30,6 +30,8 @@ struct Experience {
   std::set<Choice> failures = {};
   bool is_indefinite = false;
   bool is_singular = false;
+  /// The greatest for which the paces were dropped.
+  double dominance_tried = 0;
 
   /// The latest values, the time spent on them, and what is set up for them.
   Digest values = {};

@@ -37,8 +37,11 @@ std::optional<double> least_gain_over_jacobi(const Rung& rung) {
 void forget_paces_if_easier(Experience& experience, const Survey& survey) {
   constexpr double negligible = 1e-4;
   const double dominance = std::max(2 * survey.mean_share - 1, negligible);
-  const bool is_easier = dominance > 4 * experience.least_dominance;
+  // Values that are hard and easy in turn would otherwise lose the paces each time.
+  const bool is_easier =
+      dominance > 4 * std::max(experience.least_dominance, experience.dominance_tried);
   if (is_easier) {
+    experience.dominance_tried = dominance;
     std::erase_if(experience.paces, [](const auto& known) {
       return is_iterative(known.first.first) && known.first.second != Preconditioner::amg;
     });
@@ -60,6 +63,7 @@ Race::Race(const System& system, double columns, bool remembers)
   has_history_ = experience_.solves > 0;
   if (experience_.solves++ % solves_until_doubt == 0) {
     experience_.failures.clear();
+    experience_.dominance_tried = 0;
     experience_.is_indefinite = experience_.is_singular = false;
   }
   forget_paces_if_easier(experience_, *system.survey);

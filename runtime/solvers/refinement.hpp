@@ -67,7 +67,8 @@ class Corrector {
   [[nodiscard]] virtual std::optional<Ending> shortfall() { return std::nullopt; }
 
   const Kind kind;
-  /// Its pivots may have grown, so a solution that meets the tolerance still gets a second step.
+  /// A solution that meets the tolerance still gets a second step, which removes what pivot growth
+  /// has added.
   bool needs_polish = kind != Kind::iterative;
 };
 

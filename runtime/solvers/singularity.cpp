@@ -20,8 +20,8 @@ bool is_safely_dominant(const System& system) {
 // shows its full growth if its right-hand side has the signs of the adjoint's null vector, which
 // for a Hermitian matrix is the same one. Otherwise random signs come within a small factor of it,
 // for errors that are themselves random.
-bool is_nearly_singular(const System& system, const Inverse& inverse) {
-  if (is_safely_dominant(system)) return false;
+Sensitivity sensitivity_of(const System& system, const Inverse& inverse) {
+  if (is_safely_dominant(system)) return {false, 1 / (2 * system.survey->least_share - 1)};
   const Term& A = system.matrix;
   const Term sizes = system.row_sizes();
   const auto random = [&](int stream) { return random_vector(system.size, stream) - 0.5; };
@@ -37,7 +37,10 @@ bool is_nearly_singular(const System& system, const Inverse& inverse) {
   // Whatever the size, fewer than one random load in a million grows this much less than the worst.
   constexpr double least_share_of_growth = 1e-7;
   const double distance = singular_distance(system.data_element);
-  if (first_size > 0 && first_size * distance < least_share_of_growth) return false;
+  if (first_size > 0 && first_size * distance < least_share_of_growth) {
+    constexpr double typical_load = 0.25;
+    return {false, first_size / typical_load};
+  }
 
   const auto size_of = [&](const Term& x) {
     return read_scalars({length(apply_magnitudes(A, magnitude(x)) / sizes)}).front();
@@ -49,15 +52,15 @@ bool is_nearly_singular(const System& system, const Inverse& inverse) {
   constexpr double suspicious_size = 1e8;
   if (first_size > suspicious_size &&
       size_of(solve(load - apply_by_parts(A, first)) - first) < first_size / 2)
-    return true;
+    return {true};
 
   const double own = growth(phase(first) * (random(1) + 1.0));
-  if (!(own * distance < 1)) return true;
-  if (system.survey->hermitian || own * std::sqrt(distance) < 1) return false;
+  if (!(own * distance < 1)) return {true};
+  if (system.survey->hermitian || own * std::sqrt(distance) < 1) return {false};
   const double wider = distance + 4 * epsilon_of(system.data_element);
-  return std::ranges::any_of(std::array{2, 3, 4}, [&](int stream) {
+  return {std::ranges::any_of(std::array{2, 3, 4}, [&](int stream) {
     return !(growth(phase(random(stream))) * wider < 1);
-  });
+  })};
 }
 
 }  // namespace lazysparse::detail::solvers

@@ -9,8 +9,15 @@ namespace lazysparse::detail::solvers {
 /// That proves it far from singular (Varah).
 [[nodiscard]] bool is_safely_dominant(const System& system);
 
-/// Whether rounding its entries could have made the system singular. An estimate from a few solves
-/// with its `inverse`, which the scale of rows and columns does not affect.
-[[nodiscard]] bool is_nearly_singular(const System& system, const Inverse& inverse);
+struct Sensitivity {
+  /// Rounding its entries could have made the system singular.
+  bool is_nearly_singular = false;
+  /// Roughly how many times a relative error in the entries shows in a solution.
+  double growth = std::numeric_limits<double>::infinity();
+};
+
+/// An estimate from a few solves with the system's `inverse`, which the scale of rows and columns
+/// does not affect.
+[[nodiscard]] Sensitivity sensitivity_of(const System& system, const Inverse& inverse);
 
 }  // namespace lazysparse::detail::solvers

@@ -58,7 +58,10 @@ std::shared_ptr<const Survey> take_survey(const System& system, Property stated)
   const auto [sums, entries] = row_measures(system.matrix);
   const Term diagonal = real_part(entries);
 
-  const Term shares = where(sums > 0.0, magnitude(entries) / sums, 0.0);
+  // A share that underflowed would pass for that of an empty row.
+  const Term shares =
+      where(magnitude(entries) > 0.0,
+            larger(magnitude(entries) / sums, std::numeric_limits<double>::min()), 0.0);
   Terms questions{greatest(sums),
                   least_positive(sums),
                   least(diagonal),

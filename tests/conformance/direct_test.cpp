@@ -228,5 +228,14 @@ TEST_CASE("every regular public matrix is solved by each factorisation that suit
   }
 }
 
+TEST_CASE("the rounding of a formed product does not stay in Cholesky's solution") {
+  const auto G = to_sparse<double>(gradient(10, 1e-5));
+  const Sparse<double> A = eval(diag(0.5 + random_uniform<double>(G.rows(), 1)) * G);
+  const Vector<double> b = eval(transpose(A) * (random_uniform<double>(A.rows(), 2) - 0.5));
+  const Vector<double> by_lu = solve(transpose(A) * A, b, {Method::lu});
+  const Vector<double> by_cholesky = solve(transpose(A) * A, b, {Method::cholesky});
+  CHECK(norm(by_cholesky - by_lu).value() <= 1e-9 * norm(by_lu).value());
+}
+
 }  // namespace
 }  // namespace lazysparse::test

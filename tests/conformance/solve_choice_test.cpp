@@ -56,6 +56,17 @@ TEST_CASE_FIXTURE(InFreshContext, "a pattern that was indefinite once goes back 
   CHECK(methods == "cholesky");
 }
 
+TEST_CASE("values that are hard and easy in turn do not restart the race each time") {
+  const ContextScope scope(Context::cpu());  // where history counts
+  const auto L = to_sparse<double>(neumann_poisson(200));
+  const Vector<double> b = random_uniform<double>(L.rows(), 1) - 0.5;
+  for (int k = 0; k < 10; ++k) {
+    const Sparse<double> A = eval(L + (k % 2 == 0 ? 1e-4 : 0.01) * identity<double>(L.rows()));
+    const SolveReport report = try_solve(A, b).report;
+    if (k >= 6) CHECK(report.attempts.size() == 1);
+  }
+}
+
 TEST_CASE("hubs that cause no fill do not keep a run from the factors") {
   const ContextScope scope(Context::cpu());  // where history counts
   constexpr Index size = 6000;

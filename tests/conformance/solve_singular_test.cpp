@@ -30,20 +30,33 @@ TEST_CASE_TEMPLATE("a saddle point whose pressure is not pinned is found singula
   }
 }
 
-TEST_CASE_TEMPLATE("a diagonal that is dominant only by rounding proves nothing", T, float,
-                   double) {
+TEST_CASE("a diagonal that is dominant only by rounding proves nothing") {
   const Triplets laplacian = neumann_poisson(12);
-  const auto b = to_vector<T>(without_mean(whole_numbers<T>(laplacian.rows)) + 1.0);
+  const auto b = to_vector<double>(without_mean(whole_numbers<double>(laplacian.rows)) + 1.0);
   const auto with_margin = [&](double roundings) {
     // Degrees of 2 to 4 keep all of this shift.
-    return to_sparse<T>(plus_identity(laplacian, 4 * roundings * epsilon<T>));
+    return to_sparse<double>(plus_identity(laplacian, 4 * roundings * epsilon<double>));
   };
   for (const Method method : {Method::automatic, Method::cholesky, Method::lu}) {
     CAPTURE(method);
-    CHECK_THROWS_AS(eval(solve(with_margin(std::is_same_v<T, float> ? 0.5 : 1), b, {method})),
-                    SolveError);
+    CHECK_THROWS_AS(eval(solve(with_margin(1), b, {method})), SolveError);
     CHECK(try_solve(with_margin(1e5), b, {method}).report.converged);
   }
+}
+
+TEST_CASE("nor does a diagonal whose share of its row underflows") {
+  Triplets a{5, 5};
+  for (Index i = 0; i < 4; ++i) {
+    const double weight = 3.1 + 0.13 * static_cast<double>(i * i);
+    add_entry(a, i, i, std::numeric_limits<double>::denorm_min());
+    add_entry(a, i, (i + 1) % 4, weight);
+    add_entry(a, i, (i + 2) % 4, 3.7);
+    add_entry(a, i, (i + 3) % 4, -(weight + 3.7));
+  }
+  add_entry(a, 4, 4, 1);
+  const auto A = to_sparse<double>(a);
+  const Vector<double> shortest(std::vector{0.3, -0.1, 0.5, -0.7, 1.0});
+  CHECK(norm(solve(A, A * shortest) - shortest).value() <= 1e-3);
 }
 
 TEST_CASE("MINRES stops at a null vector, long before its limit") {

@@ -17,7 +17,7 @@ struct KeptFactors final : Datum {
   [[nodiscard]] std::int64_t bytes() const override { return factors.bytes; }
 
   Factors factors;
-  bool nearly_singular = false;
+  Sensitivity sensitivity;
 };
 
 /// `make` takes the formed operator. Failures are kept too, so they are not repeated. Factors with
@@ -36,8 +36,7 @@ std::shared_ptr<const KeptFactors> factors_of(const System& system, std::string_
     auto kept = std::make_shared<KeptFactors>(
         has_room_to_form(system) ? make(computed(system.matrix)) : Factors{Ending::too_large});
     const auto inverse = [&](const Term& b) { return kept->factors.solve(system.engine, b); };
-    kept->nearly_singular =
-        shift == 0 && !kept->factors.defect && is_nearly_singular(system, inverse);
+    if (shift == 0 && !kept->factors.defect) kept->sensitivity = sensitivity_of(system, inverse);
     return kept;
   });
 }
@@ -50,12 +49,16 @@ Prepared prepare_exactly(const System& system, Elimination kind, double sign, bo
         return Factoriser(system, sign < 0 ? computed(A * sign) : A, kind).factor();
       });
   if (kept->factors.defect) return *kept->factors.defect;
-  if (checked && kept->nearly_singular) return Ending::singular;
+  if (checked && kept->sensitivity.is_nearly_singular) return Ending::singular;
   auto corrector = std::make_unique<DirectCorrector>(
       Corrector::Kind::direct, [&system, kept, sign](const Term& b) {
         return kept->factors.solve(system.engine, sign < 0 ? b * sign : b);
       });
-  corrector->needs_polish = kind != Elimination::cholesky;
+  // Cholesky's pivots do not grow, but a second step also mends the rounding of a formed product.
+  constexpr double half_the_digits = 1e-8;
+  corrector->needs_polish =
+      kind != Elimination::cholesky || !system.survey->hermitian ||
+      kept->sensitivity.growth * epsilon_of(system.data_element) > half_the_digits;
   return corrector;
 }
 

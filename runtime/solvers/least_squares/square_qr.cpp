@@ -25,8 +25,9 @@ std::shared_ptr<QrFactors> square_factors(const System& system) {
   factors->solve = [kept, unscaled = factors->solve](Engine& on, const Term& b) {
     return unscaled(on, untyped::diag(kept.term(on)) * b);
   };
-  factors->full_rank =
-      !is_nearly_singular(system, [&](const Term& b) { return factors->solve(engine, b); });
+  factors->full_rank = !sensitivity_of(system, [&](const Term& b) {
+                          return factors->solve(engine, b);
+                        }).is_nearly_singular;
   return factors;
 }
 

@@ -88,9 +88,9 @@ Prepared prepare_tridiagonal(const System& system, bool checked) {
   if (factors->defect) return *factors->defect;
   const Inverse inverse = [&engine, factors](const Term& b) { return factors->solve(engine, b); };
   if (!checked) return ready(inverse);
-  const auto is_singular =
-      find_or_make<Remark<bool>>(engine, key_for("tridiagonal verdict", system.key),
-                                 [&] { return remark(is_nearly_singular(system, inverse)); });
+  const auto is_singular = find_or_make<Remark<bool>>(
+      engine, key_for("tridiagonal verdict", system.key),
+      [&] { return remark(sensitivity_of(system, inverse).is_nearly_singular); });
   if (is_singular->content) return Ending::singular;
   return ready(inverse);
 }
