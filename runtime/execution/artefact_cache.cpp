@@ -67,14 +67,19 @@ void ArtefactCache::insert(const ArtefactKey& key, Results results) {
       std::erase_if(replaced_, [&](const Replaced& old) { return old.key == entry.key; }) > 0;
   if (!has_come_back) replace_in_family(family);
 
-  bytes_ += entry.bytes;
-  entries_.push_front(std::move(entry));
-  const auto position = entries_.begin();
-  by_key_.emplace(position->key, position);
-  if (!has_come_back) replaceable_.emplace(family, position);
-  for (const Datum* source : key.sources) {
-    source->report_death_to(obituaries_);
-    position->sources.push_back(by_source_.emplace(source->id(), position));
+  entry.sources.reserve(key.sources.size());  // so that no link is made and then lost
+  const auto position = entries_.insert(entries_.begin(), std::move(entry));
+  bytes_ += position->bytes;
+  try {
+    by_key_.emplace(position->key, position);
+    if (!has_come_back) replaceable_.emplace(family, position);
+    for (const Datum* source : key.sources) {
+      source->report_death_to(obituaries_);
+      position->sources.push_back(by_source_.emplace(source->id(), position));
+    }
+  } catch (...) {
+    erase(position);
+    throw;
   }
   for (; bytes_ > most_bytes_ || entries_.size() > most_entries; ++evictions_) {
     erase(std::prev(entries_.end()));

@@ -72,7 +72,9 @@ void InternTable::keep(const DatumPtr& datum, Origin origin) {
   if (const auto known = positions.find(datum.get()); known != positions.end()) {
     return order.splice(order.begin(), order, known->second);
   }
-  positions.emplace(datum.get(), order.insert(order.begin(), datum));
+  std::list<DatumPtr> added{datum};  // it joins the others only once nothing more can throw
+  positions.emplace(datum.get(), added.begin());
+  order.splice(order.begin(), added);
   bytes += weight(datum);
   for (; bytes > most_kept_bytes_ && order.size() > fewest_kept; order.pop_back()) {
     bytes -= weight(order.back());

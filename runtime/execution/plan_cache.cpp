@@ -72,8 +72,12 @@ std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
     const Target target = target_for(known, bound);
     plan = prepare(make_program(rewrite(bound.graph, target), target));
   }
-  if (known == nullptr)
-    found = by_key_.emplace(key, entries_.insert(entries_.begin(), {key})).first;
+  if (known == nullptr) {
+    // It joins the others only once nothing more can throw.
+    std::list<Entry> added{{key}};
+    found = by_key_.emplace(key, added.begin()).first;
+    entries_.splice(entries_.begin(), added);
+  }
   entries_.splice(entries_.begin(), entries_, found->second);
 
   Entry& entry = entries_.front();
@@ -81,9 +85,11 @@ std::shared_ptr<const Plan> PlanCache::plan_for(BoundGraph& bound) {
   if (entry.plan->program.target.repeated) {
     entry.runs = runs_before_final_plan + 1;
   } else {
-    ++entry.runs;
-    std::vector<Digest>& stamps = entry.stamps.emplace_back();
+    std::vector<Digest> stamps;
+    stamps.reserve(bound.values.size());
     for (const Value& value : bound.values) stamps.push_back(stamp_of(value));
+    entry.stamps.push_back(std::move(stamps));
+    ++entry.runs;
   }
   return entry.plan;
 }

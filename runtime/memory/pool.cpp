@@ -61,11 +61,15 @@ Buffer Pool::allocate(std::int64_t bytes) {
     }
   }
   if (buffer.data_ == nullptr) {
-    throw OutOfMemory(fmt::format(
-        "Out of memory on {}: {} bytes are needed, with {} of {} in use. Free some values, or "
-        "raise the context's memory limit.",
-        queue_->location(), bytes, bytes_text(static_cast<double>(limit_ - room())),
-        bytes_text(static_cast<double>(limit_))));
+    const bool is_within_limit =
+        buffer.bytes_ > 0 && buffer.bytes_ <= room() && buffer.capture_ == 0;
+    throw OutOfMemory(
+        fmt::format("Out of memory on {}: {} bytes are needed, with {} of {} in use. {}",
+                    queue_->location(), bytes, bytes_text(static_cast<double>(limit_ - room())),
+                    bytes_text(static_cast<double>(limit_)),
+                    is_within_limit ? "The allocator refused them: free some values, or memory "
+                                      "that other contexts or programs hold."
+                                    : "Free some values, or raise the context's memory limit."));
   }
   buffer.pool_ = shared_from_this();
   return buffer;

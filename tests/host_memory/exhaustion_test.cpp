@@ -37,30 +37,46 @@ namespace {
 using S = Sparse<double>;
 using V = Vector<double>;
 
-/// `returning_u` must give `u` back.
-void fail_allocations(int stride, const std::function<V(const S&, const V&)>& returning_u) {
-  const std::vector<double> entries{1, 2, 3};
+/// It must give its vector back.
+using Work = std::function<V(const S&, const V&)>;
+
+/// False if the work makes no more than `k` allocations.
+bool survives_failure(std::int64_t k, const Work& work, std::int64_t& refusals) {
+  const S A = S::from_csr(3, 3, {0, 2, 3, 5}, {0, 2, 1, 0, 2}, {4, 1, 5, 1, 3});
+  const V u(std::vector<double>{1, 2, 3});
+  V target = u;
+  allocations_until_failure = k;
+  try {
+    target = work(A, u);
+  } catch (const OutOfMemory&) {
+    ++refusals;
+  } catch (const SolveError& error) {
+    CHECK(error.what() == doctest::Contains("would not fit in memory"));
+    ++refusals;
+  } catch (const std::bad_alloc&) {
+    ++refusals;
+  }
+  const bool has_failed = std::exchange(allocations_until_failure, no_failure) == no_failure;
+  REQUIRE(norm(target - u).value() < 1e-9);
+  // The third run takes the final plan, which reads what the earlier ones noted.
+  for (int run = 0; run < 3; ++run) {
+    target = work(A, u);
+    REQUIRE(norm(target - u).value() < 1e-9);
+  }
+  return has_failed;
+}
+
+void fail_allocations(int stride, const Work& work) {
   std::int64_t refusals = 0;
-  for (std::int64_t k = 0;; k += stride) {
-    const ContextScope scope(Context::cpu({.threads = 1}));
-    const S A = S::from_csr(3, 3, {0, 2, 3, 5}, {0, 2, 1, 0, 2}, {4, 1, 5, 1, 3});
-    const V u(entries);
-    V target = u;
-    allocations_until_failure = k;
-    try {
-      target = returning_u(A, u);
-    } catch (const OutOfMemory&) {
-      ++refusals;
-    } catch (const SolveError& error) {
-      CHECK(error.what() == doctest::Contains("would not fit in memory"));
-      ++refusals;
-    } catch (const std::bad_alloc&) {
-      ++refusals;
-    }
-    const bool has_failed = std::exchange(allocations_until_failure, no_failure) == no_failure;
+  bool has_failed = true;
+  for (std::int64_t k = 0; has_failed; k += stride) {
     CAPTURE(k);
-    REQUIRE((norm(target - u) + norm(returning_u(A, u) - u)).value() < 1e-9);
-    if (!has_failed) break;
+    Context context = Context::cpu({.threads = 1});
+    const ContextScope scope(context);
+    has_failed = survives_failure(k, work, refusals);
+    // The caches must not trip over operands that have died since.
+    context.clear_caches();
+    REQUIRE(context.statistics().bytes_in_use == 0);
   }
   CHECK(refusals > 100);
 }
