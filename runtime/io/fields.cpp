@@ -142,7 +142,9 @@ void Fields::reject_decimal_comma(std::string_view what, std::string_view text) 
 
 void Fields::reject(std::string_view what, std::string_view text, std::string_view wanted) const {
   std::string_view hint;
-  if (text.find_first_of(",;") != npos) {
+  if (text.ends_with('\0')) {
+    hint = zero_bytes_hint;
+  } else if (text.find_first_of(",;") != npos) {
     hint = " Fields are separated by spaces or tabs, and hold no commas or semicolons.";
   } else if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; })) {
     hint = " It holds a character that is not plain ASCII, such as a typographic minus.";

@@ -41,9 +41,8 @@ std::optional<std::string_view> LineReader::next() {
     const std::string_view line = pending.substr(0, ending);
     if (line.size() > max_line_length) {
       fail_at(source(), number_ + 1,
-              fmt::format("the line is longer than the limit of {} characters. Is this a text "
-                          "file?",
-                          max_line_length));
+              fmt::format("the line is longer than the limit of {} characters.{}", max_line_length,
+                          line.ends_with('\0') ? zero_bytes_hint : " Is this a text file?"));
     }
     unfinished_ = ending == std::string_view::npos;
     if (unfinished_ && more) continue;

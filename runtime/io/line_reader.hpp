@@ -16,6 +16,10 @@ namespace lazysparse::detail::io {
 inline constexpr std::size_t max_line_length = std::size_t{1} << 20;
 inline constexpr std::size_t buffer_padding = 8;
 
+/// A download that was given its full size in advance ends so.
+inline constexpr std::string_view zero_bytes_hint =
+    " It ends in zero bytes, so the file seems to be truncated, or is not text.";
+
 class LineReader {
  public:
   explicit LineReader(UnpackedInput& in) : in_(&in) {}

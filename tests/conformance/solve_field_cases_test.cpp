@@ -86,5 +86,62 @@ TEST_CASE("least squares gives the shortest solution of wide and of rank-deficie
   }
 }
 
+TEST_CASE("a method that is named for a rank-deficient problem is right, or says why not") {
+  for (const Repeated& of : {Repeated{1}, Repeated{100}}) {
+    const Sparse<double> L = of.matrix({{1, -1, 0}, {-1, 2, -1}, {0, -1, 1}});
+    const Vector<double> c = of.vector({2, 1, 0});
+    for (const Method method : {Method::qr, Method::lsmr}) {
+      const Vector<double> x = lstsq(L, c, {method});
+      CHECK_MATCHES(x, of.entries({1, 0, -1}), 1e-8);
+      CHECK_MATCHES(norm(L * x - c), std::sqrt(3.0 * static_cast<double>(of.times)), 1e-12);
+    }
+    CHECK_ERROR(SolveError, "rank", eval(lstsq(L, c, {Method::lu})));
+  }
+}
+
+/// A matrix of two columns in the caller's memory, with NaN between its lines if they are padded.
+class TwoColumns {
+ public:
+  TwoColumns(Index rows, bool by_rows, Index padding)
+      : rows_(rows),
+        by_rows_(by_rows),
+        stride_((by_rows ? 2 : rows) + padding),
+        items_(stride_ * (by_rows ? rows : 2), not_a_number) {}
+
+  double& at(Index i, Index j) { return items_[by_rows_ ? i * stride_ + j : j * stride_ + i]; }
+  DenseView<double> view() {
+    const ViewOptions options{.leading_dimension = stride_};
+    return by_rows_ ? DenseView<double>::from_rows(rows_, 2, items_, options)
+                    : DenseView<double>::from_columns(rows_, 2, items_, options);
+  }
+
+ private:
+  Index rows_;
+  bool by_rows_;
+  Index stride_;
+  std::vector<double> items_;
+};
+
+TEST_CASE("a solve reads and writes dense matrices in any pairing of layouts") {
+  const Reference product = dense_rows({{2, 4}, {10, 14}, {17, 20}});
+  const Reference expected = dense_rows({{1, 2}, {3, 4}, {5, 6}});
+  for (const Repeated& of : small_and_large) {
+    const Sparse<double> L = of.matrix({{2, 0, 0}, {1, 3, 0}, {0, -1, 4}});
+    for (int pairing = 0; pairing < 16; ++pairing) {
+      CAPTURE(pairing);
+      TwoColumns C(L.rows(), pairing % 2 == 1, pairing / 2 % 2);
+      TwoColumns X(L.rows(), pairing / 4 % 2 == 1, pairing / 8);
+      for (Index k = 0; k < 2 * L.rows(); ++k)
+        C.at(k / 2, k % 2) = product.at(k / 2 % 3, k % 2).real();
+      X.view().assign(solve(L, C.view()));
+      Index wrong = 0;
+      for (Index k = 0; k < 2 * L.rows(); ++k) {
+        wrong += std::abs(X.at(k / 2, k % 2) - expected.at(k / 2 % 3, k % 2)) < 1e-12 ? 0 : 1;
+      }
+      CHECK(wrong == 0);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lazysparse::test

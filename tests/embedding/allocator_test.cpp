@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(WithLedger, "an allocator with no room is OutOfMemory, and not
   const Items start = cycling(chain_size, 7);
   Vector<double> x(start);
   largest = 0;
-  CHECK_THROWS_AS(x = x + x, OutOfMemory);
+  CHECK_THROWS_WITH_AS(x = x + x, doctest::Contains("The allocator refused"), OutOfMemory);
   largest = SIZE_MAX;
   CHECK((x + x).to_host() == plus(start, start));
 }

@@ -83,6 +83,10 @@ TEST_CASE("a truncated file is refused wherever it was cut") {
   check_refused(coordinate + "2 2 2\n1 1 1\n", 3, "truncated");
   check_refused(coordinate + "2 2 2\n1 1 1\n2 2", 4, "truncated");
   check_refused(coordinate + "2 2 2\n1 1 1\n2 2 1e-", 4, "truncated");
+  for (const std::size_t zeros : {1, 100, 3'000'000}) {
+    check_refused(coordinate + "2 2 2\n1 1 1\n2 2 1" + std::string(zeros, '\0'), 4, "truncated");
+    check_refused(coordinate + "2 2 2\n1 1 1\n" + std::string(zeros, '\0'), 4, "truncated");
+  }
   // Only a cut inside the last number leaves a valid file.
   const std::string whole = coordinate + "% note\n12 12 2\n1 1 -1.5e+3\n12 11 -7";
   for (std::size_t size = 2; size < whole.size(); ++size) {
