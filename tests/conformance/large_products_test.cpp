@@ -1,6 +1,5 @@
 // Products at sizes that are split between threads and packed. Every comparison is exact.
 #include <map>
-#include <sstream>
 
 #include "tests/conformance/checks.hpp"
 #include "tests/conformance/counts.hpp"
@@ -85,9 +84,8 @@ TEST_CASE("a matrix with popular columns is applied alone and in loops, with new
     CHECK_THRICE(A * x, a * u);
     CHECK_THRICE(repeat(6, Vector<double>::zeros(size), add_product), a * u * 6.0);
   }
-  std::ostringstream plan;
-  plan << explain(repeat(6, x, add_product));
-  CHECK((plan.str().find("popular") != std::string::npos) ==
+  const std::string plan = explain(repeat(6, x, add_product)).text();
+  CHECK((plan.find("popular") != std::string::npos) ==
         (Context::current().device() == Device::cuda && !is_vendor_only_mode()));
 }
 

@@ -47,8 +47,7 @@ TEST_CASE_FIXTURE(InFreshContext, "many right-hand sides make factors worth thei
 TEST_CASE_FIXTURE(InFreshContext, "a pattern that was indefinite once goes back to Cholesky") {
   const Triplets a = dirichlet_poisson(small_side);
   const auto shifted = [&](double shift) {
-    return methods_of(
-        checked_solve<double>(a + diagonal_of(a.rows, [&](Index) { return shift; }), {}));
+    return methods_of(checked_solve<double>(plus_identity(a, shift), {}));
   };
   CHECK(shifted(-1.125) == "cholesky cholesky ldl");
   std::string methods;
@@ -96,7 +95,7 @@ TEST_CASE("a pattern that was singular skips the exact factors, until values nee
   const Triplets a = neumann_poisson(small_side);
   CHECK(methods_of(checked_solve<double>(a, {})) == "cholesky cholesky");
   CHECK(methods_of(checked_solve<double>(scaled(a, 2), {})) == "cholesky");
-  const Triplets barely_regular = a + diagonal_of(a.rows, [](Index) { return 0x1p-40; });
+  const Triplets barely_regular = plus_identity(a, 0x1p-40);
   CHECK_MATCHES(solve(to_sparse<double>(barely_regular), Vector<double>::constant(a.rows, 0x1p-40)),
                 tabulate(a.rows, [](Index) { return 1; }), 1e-3);
 }

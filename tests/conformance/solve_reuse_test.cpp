@@ -40,7 +40,7 @@ TEST_CASE_TEMPLATE("a factorization is a snapshot that serves many solves", T, A
   const InFreshContext context;
   const Triplets a = convection_diffusion(small_side, unit<T>);
   const Reference x = whole_numbers<T>(a.rows, 2);
-  const Triplets shifted = a + diagonal_of(a.rows, [](Index) { return 2; });
+  const Triplets shifted = plus_identity(a, 2);
   const Dense<T> B = to_dense<T>(shifted * x);
   auto A = to_sparse<T>(a);
   Factorization<T> F;

@@ -42,7 +42,7 @@ TEST_CASE_TEMPLATE("each method solves what it is fit for", T, ALL_TYPES) {
   CHECK(methods_for<T>(definite, {.method = Method::cg}) == "cg");
   CHECK(methods_for<T>(definite, {Method::cg, Preconditioner::none}) == "cg");
   CHECK(methods_for<T>(convection_diffusion(small_side, 2.0 * unit<T>), {Method::lu}) == "lu");
-  const Triplets indefinite = definite + diagonal_of(definite.rows, [](Index) { return -2.125; });
+  const Triplets indefinite = plus_identity(definite, -2.125);
   for (const Preconditioner choice : {Preconditioner::jacobi, Preconditioner::none}) {
     CHECK(methods_for<T>(indefinite, {Method::minres, choice}) == "minres");
     CHECK(methods_for<T>(convection_diffusion(small_side, unit<T>), {Method::bicgstab, choice}) ==

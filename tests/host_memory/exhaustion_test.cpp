@@ -41,7 +41,7 @@ using V = Vector<double>;
 using Work = std::function<V(const S&, const V&)>;
 
 /// False if the work makes no more than `k` allocations.
-bool survives_failure(std::int64_t k, const Work& work, std::int64_t& refusals) {
+bool fail_allocation(std::int64_t k, const Work& work, std::int64_t& refusals) {
   const S A = S::from_csr(3, 3, {0, 2, 3, 5}, {0, 2, 1, 0, 2}, {4, 1, 5, 1, 3});
   const V u(std::vector<double>{1, 2, 3});
   V target = u;
@@ -73,7 +73,7 @@ void fail_allocations(int stride, const Work& work) {
     CAPTURE(k);
     Context context = Context::cpu({.threads = 1});
     const ContextScope scope(context);
-    has_failed = survives_failure(k, work, refusals);
+    has_failed = fail_allocation(k, work, refusals);
     // The caches must not trip over operands that have died since.
     context.clear_caches();
     REQUIRE(context.statistics().bytes_in_use == 0);
