@@ -9,6 +9,7 @@
 #include "runtime/solvers/climber.hpp"
 #include "runtime/solvers/column_blocks.hpp"
 #include "runtime/solvers/direct/factoring_cost.hpp"
+#include "runtime/solvers/multigrid/hierarchy.hpp"
 
 namespace lazysparse::detail::solvers {
 namespace {
@@ -42,13 +43,23 @@ class Controller {
 
   bool forget_history() { return !is_cancelled_ && climber_.forget_history(); }
 
-  [[nodiscard]] std::string memory_figures(Method method) const {
+  /// Empty unless the answer failed for lack of memory.
+  [[nodiscard]] std::string memory_figures(const Answer& answer) const {
+    const auto figures = [&](std::string_view who_takes, double bytes) {
+      return fmt::format("{} about {}, and the context has {} for everything. ", who_takes,
+                         bytes_text(bytes),
+                         bytes_text(as_double(system_.engine.target.memory_bytes)));
+    };
+    if (answer.ending == Ending::no_room_for_levels) {
+      return figures("They take", multigrid_bytes(shape_of(system_.matrix), system_.facts.summary));
+    }
+    if (answer.ending != Ending::too_large) return {};
+    const Method method = answer.report.attempts.back().method;
     const double entries =
         is_iterative(method) ? system_.facts.summary.entries : known_cost(system_, method).entries;
     const double entry_bytes = as_double(size_of(system_.matrix.element()) + size_of(Element::i32));
-    return fmt::format("One copy of them takes about {}, and the context has {} for everything. ",
-                       bytes_text(entries * entry_bytes),
-                       bytes_text(as_double(system_.engine.target.memory_bytes)));
+    return figures("Making them needs the room of several copies. One takes",
+                   entries * entry_bytes);
   }
 
  private:
@@ -128,8 +139,7 @@ Answer solve_square(Engine& engine, const Term& matrix, const Term& rhs, const R
   if (!is_success(answer.ending) && controller.forget_history()) {
     return solve_square(engine, matrix, rhs, request);
   }
-  if (answer.ending == Ending::too_large)
-    answer.figures = controller.memory_figures(answer.report.attempts.back().method);
+  answer.figures = controller.memory_figures(answer);
   return answer;
 }
 

@@ -12,6 +12,8 @@ constexpr std::int64_t coarsest_size = 80;
 constexpr std::int64_t most_fill = 3;
 /// The entries of all levels, over those of the finest.
 constexpr std::int64_t most_complexity = 5;
+/// For the levels, the transfers, the products between them, and packed copies.
+constexpr double copies_of_entries = 8;
 
 /// A level before it is coarsened.
 struct Operator {
@@ -128,12 +130,13 @@ std::int64_t Hierarchy::bytes() const {
   return total;
 }
 
+double multigrid_bytes(const Shape& shape, const Summary& matrix) {
+  return copies_of_entries * matrix.entries * as_double(size_of(double_element(shape.element)) + 4);
+}
+
 bool has_room_for_multigrid(const Shape& shape, const Summary& matrix, const Target& target) {
-  // The levels, the transfers, the products between them, and packed copies.
-  constexpr double copies = 8;
-  const auto entry_bytes = static_cast<double>(size_of(double_element(shape.element)) + 4);
-  return copies * matrix.entries <= static_cast<double>(narrow_index_limit) &&
-         copies * matrix.entries * entry_bytes <= static_cast<double>(target.memory_bytes);
+  return copies_of_entries * matrix.entries <= as_double(narrow_index_limit) &&
+         multigrid_bytes(shape, matrix) <= as_double(target.memory_bytes);
 }
 
 std::shared_ptr<const Hierarchy> hierarchy_for(const System& system, bool afresh) {

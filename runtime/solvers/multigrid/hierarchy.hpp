@@ -34,7 +34,9 @@ struct Hierarchy final : Datum {
   bool has_old_aggregates = false;
 };
 
-/// From patterns alone: whether the formed operator and its levels are likely to fit.
+/// From patterns alone: what the formed operator and its levels are likely to take.
+[[nodiscard]] double multigrid_bytes(const Shape& shape, const Summary& matrix);
+/// Whether they fit in memory, and in 32-bit indices.
 [[nodiscard]] bool has_room_for_multigrid(const Shape& shape, const Summary& matrix,
                                           const Target& target);
 
