@@ -11,7 +11,7 @@ namespace {
 
 struct CudssAnalysis final : AnalysisWith<CudssSession> {
   Elimination kind = Elimination::lu;
-  CudssOrder order;
+  std::shared_ptr<CudssOrder> order = std::make_shared<CudssOrder>();
 };
 
 class CudssFactoriser final : public SparseFactoriser {
@@ -37,8 +37,7 @@ class CudssFactoriser final : public SparseFactoriser {
     const auto& analysed = static_cast<const CudssAnalysis&>(analysis);
     std::unique_ptr<CudssSession> session = analysed.spare->take();
     if (!session) {
-      CudssOrder order = analysed.order;
-      session = std::make_unique<CudssSession>(gpu_, pool_, matrix, analysed.kind, order);
+      session = std::make_unique<CudssSession>(gpu_, pool_, matrix, analysed.kind, analysed.order);
     }
     const bool failed = !session->factor(matrix, least_pivot);
     auto factors = std::make_shared<FactorsWith<CudssSession>>(std::move(session), analysed);

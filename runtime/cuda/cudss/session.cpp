@@ -102,9 +102,10 @@ T CudssSession::ask(cudssDataParam_t parameter) {
 }
 
 CudssSession::CudssSession(std::shared_ptr<Gpu> gpu, std::shared_ptr<Pool> pool, SparseRef matrix,
-                           Elimination kind, CudssOrder& order)
+                           Elimination kind, std::shared_ptr<CudssOrder> order)
     : gpu_(std::move(gpu)),
       pool_(std::move(pool)),
+      order_(std::move(order)),
       placeholder_(*pool_, matrix.values.element, matrix.pattern.rows) {
   const Pattern& pattern = matrix.pattern;
   const Element element = matrix.values.element;
@@ -116,8 +117,7 @@ CudssSession::CudssSession(std::shared_ptr<Gpu> gpu, std::shared_ptr<Pool> pool,
                   CUDA_R_32I, data_type(element), matrix_type(kind, element),
                   kind == Elimination::lu ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO);
   matrix_ = own(made, LAZYSPARSE_FIND(*this, cudssMatrixDestroy));
-  point_at(placeholder_.items, placeholder_.items, 1);
-  analyse(order);
+  analyse();
 }
 
 void CudssSession::create_objects(std::int64_t rows) {
@@ -135,7 +135,11 @@ void CudssSession::create_objects(std::int64_t rows) {
   cudssConfig_t config = nullptr;
   LAZYSPARSE_CALL(*this, cudssConfigCreate, &config);
   config_ = own(config, LAZYSPARSE_FIND(*this, cudssConfigDestroy));
+}
 
+void CudssSession::create_data() {
+  data_.reset();
+  cudssHandle_t handle = handle_.get();
   cudssData_t data = nullptr;
   LAZYSPARSE_CALL(*this, cudssDataCreate, handle, &data);
   data_ = own(data, [this, handle, set_stream = LAZYSPARSE_FIND(*this, cudssSetStream),
@@ -145,7 +149,10 @@ void CudssSession::create_objects(std::int64_t rows) {
   });
 }
 
-void CudssSession::analyse(CudssOrder& order) {
+void CudssSession::analyse() {
+  create_data();
+  point_at(placeholder_.items, placeholder_.items, 1);
+  CudssOrder& order = *order_;
   const auto parts = {std::pair(&order.permutation, CUDSS_DATA_USER_PERM),
                       std::pair(&order.tree, CUDSS_DATA_USER_ELIMINATION_TREE)};
   const bool is_known = !order.permutation.empty();
@@ -209,9 +216,9 @@ bool CudssSession::factor(SparseRef matrix, double least_pivot) {
 
 void CudssSession::solve(ArrayRef x, ArrayRef b, std::int64_t columns) {
   if (is_spoilt_) {
-    throw DeviceError(
-        "cuDSS failed in an earlier solve, which spoils these factors. Call clear_caches() on the "
-        "context to have them made again.");
+    analyse();
+    execute(CUDSS_PHASE_FACTORIZATION);
+    is_spoilt_ = false;
   }
   point_at(x, b, columns);
   execute(CUDSS_PHASE_SOLVE);

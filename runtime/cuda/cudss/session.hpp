@@ -28,12 +28,13 @@ class CudssSession {
  public:
   /// Analyses the matrix. An empty `order` is filled in.
   CudssSession(std::shared_ptr<Gpu> gpu, std::shared_ptr<Pool> pool, SparseRef matrix,
-               Elimination kind, CudssOrder& order);
+               Elimination kind, std::shared_ptr<CudssOrder> order);
   CudssSession(const CudssSession&) = delete;
   CudssSession& operator=(const CudssSession&) = delete;
 
   /// False if Cholesky meets a pivot that is not positive. Waits.
   [[nodiscard]] bool factor(SparseRef matrix, double least_pivot);
+  /// After an error, it first makes the factors again.
   void solve(ArrayRef x, ArrayRef b, std::int64_t columns);
 
   /// After an error, cuDSS promises nothing about its data.
@@ -51,7 +52,8 @@ class CudssSession {
   static int release(void* session, void* block, std::size_t, cudaStream_t) noexcept;
 
   void create_objects(std::int64_t rows);
-  void analyse(CudssOrder& order);
+  void create_data();
+  void analyse();
   void point_at(ArrayRef x, ArrayRef b, std::int64_t columns);
   void execute(int phase);
   template <class T>
@@ -61,6 +63,7 @@ class CudssSession {
 
   std::shared_ptr<Gpu> gpu_;
   std::shared_ptr<Pool> pool_;
+  std::shared_ptr<CudssOrder> order_;
   std::unordered_map<void*, Buffer> blocks_;
   /// Why an allocation failed, since that cannot be thrown through cuDSS.
   std::exception_ptr shortage_;
