@@ -9,17 +9,19 @@
 #include "runtime/cuda/rows/generated_kernels.hpp"
 #include "runtime/cuda/rows/kernel_source.hpp"
 #include "runtime/cuda/rows/nvrtc_compiler.hpp"
-#include "tests/faked_cuda/in_place_of.hpp"
 #include "tests/internal/cuda/rows_steps.hpp"
 #include "tests/support/environment.hpp"
+#include "tests/support/in_place_of.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace lazysparse::detail::cuda {
 
 constexpr std::string_view elf = "\177ELF";
+bool device_is_full = false;
 
 IN_PLACE_OF(cudaLibraryLoadData, (cudaLibrary_t*, const void* code, cudaJitOption*, void**,
                                   unsigned, cudaLibraryOption*, void**, unsigned)) {
+  if (device_is_full) return cudaErrorMemoryAllocation;
   const bool is_elf = std::string_view(static_cast<const char*>(code)).starts_with(elf);
   return is_elf ? cudaSuccess : cudaErrorInvalidKernelImage;
 }
@@ -70,6 +72,18 @@ TEST_CASE_FIXTURE(EmptyCache, "a stored kernel that the driver rejects is compil
   CHECK(kernel.function != nullptr);
   CHECK(kernel.compiled_now);
   CHECK(has_binary_for(step));
+}
+
+TEST_CASE_FIXTURE(EmptyCache, "a kernel that finds no room is loaded later, and compiled once") {
+  const auto step = copying(Element::i32);
+  device_is_full = true;
+  const GeneratedKernel refused = find_generated_kernel(step, architecture);
+  device_is_full = false;
+  CHECK(refused.function == nullptr);
+  CHECK(refused.compiled_now);
+  const GeneratedKernel loaded = find_generated_kernel(step, architecture);
+  CHECK(loaded.function != nullptr);
+  CHECK_FALSE(loaded.compiled_now);
 }
 
 TEST_CASE_FIXTURE(EmptyCache, "kernels that are compiled side by side all reach the disk") {

@@ -7,7 +7,7 @@
 #include <lazysparse/lazysparse.hpp>
 #include <set>
 
-#include "tests/faked_cuda/in_place_of.hpp"
+#include "tests/support/in_place_of.hpp"
 
 namespace lazysparse::test {
 namespace {

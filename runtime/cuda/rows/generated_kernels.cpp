@@ -11,6 +11,7 @@
 #include <thread>
 #include <type_traits>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "runtime/cuda/rows/disk_cache.hpp"
@@ -47,6 +48,7 @@ const void* load(const std::string& cubin) {
 struct Binary {
   /// Empty if it cannot be compiled.
   std::string cubin;
+  bool is_from_disk = false;
   bool compiled_now = false;
 };
 
@@ -56,8 +58,9 @@ Binary binary_for(std::span<const Instruction> instructions, int architecture,
   const std::string source = kernel_source(instructions);
   const Digest key = compilation_key(source, architecture);
   const DiskCache cache(DiskCache::default_folder());
-  if (auto stored = trusts_disk ? cache.load(key) : std::nullopt) return {std::move(*stored)};
-  Binary compiled{compile_kernel(source, architecture), true};
+  if (auto stored = trusts_disk ? cache.load(key) : std::nullopt)
+    return {.cubin = std::move(*stored), .is_from_disk = true};
+  Binary compiled{.cubin = compile_kernel(source, architecture), .compiled_now = true};
   cache.store(key, compiled.cubin);
   return compiled;
 } catch (const DeviceError&) {
@@ -66,12 +69,12 @@ Binary binary_for(std::span<const Instruction> instructions, int architecture,
 
 struct Entry {
   /// It has no binary yet.
-  [[nodiscard]] bool is_new() const { return !tried && !binary; }
+  [[nodiscard]] bool is_new() const { return function == nullptr && !binary; }
 
   std::mutex mutex;
-  /// Until it is loaded.
+  /// Until it is loaded. That may fail for want of memory, so each new plan tries again. A failed
+  /// compilation is not repeated, since it would take as long and end the same way.
   std::optional<Binary> binary;
-  bool tried = false;
   const void* function = nullptr;
 };
 
@@ -98,17 +101,17 @@ GeneratedKernel find_generated_kernel(std::span<const Instruction> instructions,
       entry_for(instructions, architecture, required || loaded_bytes < most_loaded_bytes);
   if (entry == nullptr) return {};
   const std::lock_guard lock(entry->mutex);
-  if (entry->tried) return {.function = entry->function};
-  Binary binary =
-      entry->binary ? std::move(*entry->binary) : binary_for(instructions, architecture, true);
-  entry->binary.reset();
+  if (entry->function != nullptr) return {.function = entry->function};
+  if (!entry->binary) entry->binary = binary_for(instructions, architecture, true);
+  Binary& binary = *entry->binary;
   entry->function = load(binary.cubin);
-  if (entry->function == nullptr && !binary.cubin.empty() && !binary.compiled_now) {
+  if (entry->function == nullptr && binary.is_from_disk) {
     binary = binary_for(instructions, architecture, false);
     entry->function = load(binary.cubin);
   }
-  entry->tried = true;
-  return {entry->function, binary.compiled_now};
+  const GeneratedKernel kernel{entry->function, std::exchange(binary.compiled_now, false)};
+  if (entry->function != nullptr) entry->binary.reset();
+  return kernel;
 }
 
 void compile_side_by_side(std::span<const std::span<const Instruction>> steps, int architecture) {
