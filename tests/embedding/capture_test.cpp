@@ -49,6 +49,37 @@ TEST_CASE_FIXTURE(Capturing, "a graph reads the views at each launch, whatever t
   }
 }
 
+TEST_CASE_FIXTURE(Embedded, "a graph holds the product of a matrix with popular columns" *
+                                doctest::skip(environment("LAZYSPARSE_DEVICE") != "cuda" ||
+                                              !environment("LAZYSPARSE_TEST_MODE").empty())) {
+  // Every row has 4 of 2,000 popular columns and 10 others, and the first has 2,000 more.
+  constexpr int size = 300'000;
+  std::vector<int> rows(2000);
+  std::vector<int> columns(2000);
+  std::iota(columns.begin(), columns.end(), size / 2);
+  for (int row = 0; row < size; ++row) {
+    for (int k = 0; k < 14; ++k) {
+      rows.push_back(row);
+      columns.push_back(k < 4 ? row % 500 + 500 * k : (row + 71 * k) % size);
+    }
+  }
+  const auto P = Sparse<double>::from_coo(size, size, rows, columns, Items(rows.size(), 1));
+  const std::span<double> x = array(Items(size));
+  const std::span<double> y = array(Items(size));
+  for (int run = 0; run < 3; ++run) view(y).assign(P * view(x));
+  CHECK(explain(P * view(x)).text().find("popular") != std::string::npos);
+  const Launch launch = app->capture([&] { view(y).assign(P * view(x)); });
+  context.clear_caches();
+  for (const int period : {3, 7}) {
+    const Items v = cycling(size, period);
+    app->write(x, v);
+    launch();
+    Items expected(size);
+    for (std::size_t k = 0; k < rows.size(); ++k) expected[rows[k]] += v[columns[k]];
+    CHECK((app->read(y) == expected));
+  }
+}
+
 TEST_CASE_FIXTURE(Capturing, "a graph holds a compiled function, a loop and the caller's kernels") {
   const std::span<double> twos = array(Items(chain_size, 2));
   const auto K =

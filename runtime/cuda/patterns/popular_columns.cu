@@ -11,8 +11,8 @@ namespace {
 
 /// With fewer of the entries in popular columns, cuSPARSE is about as quick.
 constexpr double least_popular_share = 0.07;
-/// These do not count towards that, since any cache keeps them: as in a matrix with a border.
-constexpr int most_popular_columns = 64;
+/// The most popular ones do not count towards that, since any cache keeps them: as with a border.
+constexpr int always_cached_columns = 64;
 
 /// More would take from the L1 cache what it needs for the loads in flight.
 int room_for_popular_entries(Gpu& gpu) {
@@ -44,7 +44,7 @@ __global__ void give_codes(int* uses, Tally* popular_uses, const int* order, std
   Tally own = 0;
   for (auto place = thread_number(); place < cols; place += thread_count()) {
     const int column = order[place];
-    if (place < count && place >= most_popular_columns) own += uses[column];
+    if (place < count && place >= always_cached_columns) own += uses[column];
     uses[column] = place < count ? static_cast<int>(place | popular_bit) : column;
   }
   tally<Sum>(popular_uses, own);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "runtime/cuda/device/row_task.hpp"
 #include "runtime/cuda/resources.hpp"
 
 namespace lazysparse::detail::cuda {
@@ -14,7 +15,7 @@ inline constexpr unsigned row_end_bit = 1U << 31;
 
 /// The codes are padded to whole tiles, and each warp takes a run of tiles.
 inline constexpr int codes_a_lane = 4;
-inline constexpr int codes_a_tile = 32 * codes_a_lane;
+inline constexpr int codes_a_tile = warp_lanes * codes_a_lane;
 inline constexpr int popular_block_warps = 32;
 
 /// Rows are counted by their rank among those that have entries.

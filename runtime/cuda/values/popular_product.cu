@@ -1,5 +1,5 @@
 #include "runtime/backend/with_field.hpp"
-#include "runtime/cuda/device/packed_product.cuh"
+#include "runtime/cuda/device/row_products.cuh"
 #include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/values/popular_product.hpp"
 
@@ -29,7 +29,7 @@ struct PopularProduct {
   std::int64_t entries;
 };
 
-/// A lane's neighbouring entries. A view's values need not be aligned, and have no padding.
+/// A lane's neighbouring entries. Unlike the codes, the values have no padding.
 template <class T>
 struct LaneEntries {
   __device__ __forceinline__ LaneEntries(const PopularProduct<T>& product, std::int64_t first) {
