@@ -128,6 +128,7 @@ if(LAZYSPARSE_WITH_CUDA)
   target_compile_definitions(internal_cuda_cases PRIVATE OLD_CUSPARSE="$<TARGET_FILE:old_cusparse>")
   add_dependencies(internal_tests old_cusparse)
   add_subdirectory(faked_cuda)
+  add_subdirectory(failing_cuda)
 else()
   # The kernel cache needs no CUDA, and so is within reach of the sanitizers.
   add_executable(disk_cache_tests
