@@ -1,5 +1,6 @@
 // Kinds of fault in solvers that users of other sparse libraries have reported.
 #include "tests/conformance/repeated.hpp"
+#include "tests/support/printed.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -70,8 +71,12 @@ TEST_CASE("a singular matrix is an error of a direct solve, and the next one wor
     const Vector<double> b = of.vector({1, 1, 3});
     for (const Sparse<double>& A : {of.matrix({{1, 2, 0}, {2, 4, 0}, {0, 0, 3}}),
                                     of.matrix({{1, 0, 2}, {0, 0, 0}, {3, 0, 4}})}) {
-      CHECK_ERROR(SolveError, "singular", eval(solve(A, b, {Method::lu})));
-      CHECK_ERROR(SolveError, "singular", eval(solve(A, b)));
+      for (const Method method : {Method::lu, Method::automatic}) {
+        CHECK_ERROR(SolveError, "singular", eval(solve(A, b, {method})));
+      }
+      for (const Method method : {Method::lu, Method::cholesky, Method::automatic}) {
+        CHECK(printed_by([&] { static_cast<void>(try_solve(A, b, {method})); }) == "");
+      }
     }
     CHECK_MATCHES(solve(diag(of.vector({1, 2, 3})), b), of.entries({1, 0.5, 1}), 1e-12);
   }
