@@ -27,7 +27,7 @@ file(GLOB_RECURSE compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
 lazysparse_add_layer(lazysparse_compiler -O1 ${compiler_sources})
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS
-  runtime/*.cpp runtime/execution/*.cpp runtime/io/*.cpp runtime/language/*.cpp
+  runtime/*.cpp runtime/backend/*.cpp runtime/execution/*.cpp runtime/io/*.cpp runtime/language/*.cpp
   runtime/loading/*.cpp runtime/memory/*.cpp runtime/views/*.cpp)
 lazysparse_add_layer(lazysparse_runtime -O2 ${runtime_sources})
 target_link_libraries(lazysparse_runtime PRIVATE ZLIB::ZLIB)

@@ -8,6 +8,7 @@
 
 #include "compiler/digest.hpp"
 #include "compiler/gemm_shape.hpp"
+#include "runtime/backend/pattern_product.hpp"
 #include "runtime/backend/term_list.hpp"
 #include "runtime/memory/storage.hpp"
 
@@ -66,7 +67,7 @@ class SparseKernels {
   /// `sources` is 1 x entries, and the one pattern whose columns are not sorted.
   virtual MappedPattern transpose(const Pattern& pattern) = 0;
   virtual std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) = 0;
-  virtual std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) = 0;
+  virtual std::shared_ptr<Pattern> multiply(const PatternProduct& product) = 0;
   /// Of a square matrix in double, with rows, narrow indices and no negative entry. The same on
   /// every back end.
   virtual Aggregates aggregate(SparseRef magnitudes) = 0;

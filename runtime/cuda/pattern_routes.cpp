@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "compiler/routine_limits.hpp"
-#include "runtime/backend/product_limit.hpp"
 #include "runtime/cuda/patterns/count_columns.hpp"
 #include "runtime/cuda/patterns/mark_columns.hpp"
 #include "runtime/cuda/patterns/merge_rows.hpp"
@@ -96,23 +95,24 @@ std::shared_ptr<Pattern> unite_patterns(Cusparse& cusparse, const Pattern& left,
   return compress_coordinates(cusparse, list.entries).pattern;
 }
 
-std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& left,
-                                           const Pattern& right) {
+std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const PatternProduct& product) {
+  const Pattern& left = product.left;
+  const Pattern& right = product.right;
   const bool vendor_only = cusparse.gpu.target().vendor_only;
   if (!vendor_only && is_known_to_have_tiny_rows(left.summary, right.summary)) {
-    return multiply_tiny_rows(cusparse, left, right);
+    return multiply_tiny_rows(cusparse, product);
   }
   const ProductWork work = measure_product(cusparse, left, right);
   if (work.products == 0) return cusparse.empty_pattern(left.rows, right.cols);
-  refuse_if_too_large(cusparse.gpu, left, right, work.fewest_entries);
+  product.require_room(cusparse.gpu, work.fewest_entries);
   const ProductRoute route =
-      product_route(left.rows, right.cols, work, left.is_wide() || right.is_wide(), vendor_only);
-  if (route == ProductRoute::marking) return multiply_by_marking(cusparse, left, right);
+      product_route(left.rows, right.cols, work, product.is_wide(), vendor_only);
+  if (route == ProductRoute::marking) return multiply_by_marking(cusparse, product);
   if (route == ProductRoute::vendor) {
-    if (auto product = multiply_by_spgemm(cusparse, left, right, work)) return product;
+    if (auto pattern = multiply_by_spgemm(cusparse, left, right, work)) return pattern;
   }
   // Also the last resort: it runs out of memory only if the result itself does not fit.
-  return multiply_by_merging(cusparse, left, right, work);
+  return multiply_by_merging(cusparse, product, work);
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "runtime/backend/pattern_product.hpp"
 #include "runtime/cuda/patterns/coordinates.hpp"
 #include "runtime/cuda/vendor/cusparse_library.hpp"
 
@@ -12,7 +13,7 @@ namespace lazysparse::detail::cuda {
 [[nodiscard]] MappedPattern transpose_pattern(Cusparse& cusparse, const Pattern& pattern);
 [[nodiscard]] std::shared_ptr<Pattern> unite_patterns(Cusparse& cusparse, const Pattern& left,
                                                       const Pattern& right);
-[[nodiscard]] std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const Pattern& left,
-                                                         const Pattern& right);
+[[nodiscard]] std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse,
+                                                         const PatternProduct& product);
 
 }  // namespace lazysparse::detail::cuda

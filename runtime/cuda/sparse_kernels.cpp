@@ -39,8 +39,8 @@ class GpuSparseKernels final : public SparseKernels {
   std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) override {
     return unite_patterns(cusparse_, left, right);
   }
-  std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) override {
-    return multiply_patterns(cusparse_, left, right);
+  std::shared_ptr<Pattern> multiply(const PatternProduct& product) override {
+    return multiply_patterns(cusparse_, product);
   }
   Aggregates aggregate(SparseRef magnitudes) override { return aggregate_rows(on_, magnitudes); }
 

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/execution/shortage.hpp"
+
 namespace lazysparse::detail {
 
 Frame::Frame(const Program& program, Pool& pool)
@@ -94,7 +96,12 @@ ArrayRef Frame::output(Out out, std::int64_t items) {
 
 Buffer Frame::open_workspace(const Region& region) {
   if (region.workspace_bytes == 0) return {};
-  Buffer workspace = pool_.allocate(region.workspace_bytes);
+  Buffer workspace;
+  try {
+    workspace = pool_.allocate(region.workspace_bytes);
+  } catch (const OutOfMemory& error) {
+    throw_in_step(*largest_demand(program_, region, Home::scratch).step, error.what());
+  }
   for (const Step& step : region.steps) {
     for (const SlotId id : step.writes) {
       const Slot& slot = program_.slots[id];

@@ -1,12 +1,14 @@
 // A program with what its runs share.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
 #include "compiler/footprint.hpp"
 #include "compiler/program.hpp"
 #include "runtime/backend/row_kernels.hpp"
+#include "runtime/execution/shortage.hpp"
 
 namespace lazysparse::detail {
 
@@ -29,6 +31,8 @@ struct Plan {
       }
     }
   }
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
 
   /// What keeping it costs the host.
   [[nodiscard]] std::int64_t bytes() const {
@@ -50,6 +54,10 @@ struct Plan {
   Program program;
   /// By region and step; null unless the step is fused.
   std::vector<std::vector<std::shared_ptr<RowKernel>>> kernels;
+  Demand largest_array =
+      std::ranges::max({largest_demand(program, program.regions[0], Home::owned),
+                        largest_demand(program, program.regions[0], Home::scratch)},
+                       {}, &Demand::bytes);
   /// Different for each plan of a context.
   std::int64_t number = 0;
 };

@@ -1,11 +1,6 @@
 // Steps in their order, with the cache, the streams and the lifetimes of memory around them.
-#include <fmt/format.h>
-
-#include <lazysparse/errors.hpp>
-#include <new>
-
-#include "compiler/reflection.hpp"
 #include "runtime/execution/queued_work.hpp"
+#include "runtime/execution/shortage.hpp"
 
 namespace lazysparse::detail {
 namespace {
@@ -51,30 +46,19 @@ void join_streams(Queue& queue, const Region& region) {
   }
 }
 
-/// Names the innermost step.
-[[noreturn]] void throw_in_step(const Step& step, std::string_view message) {
-  constexpr std::string_view mark = "(In the step";
-  if (message.find(mark) != std::string_view::npos) throw OutOfMemory(std::string(message));
-  throw OutOfMemory(fmt::format("{} {} '{}'.)", message, mark, name_of(step.action)));
-}
-
 void run_steps(Run& run, int index, std::size_t first, std::size_t last) {
   const Region& region = run.plan.program.regions[index];
   Queue& queue = *run.engine.backend.queue;
   for (std::size_t k = first; k < last; ++k) {
     const Step& step = region.steps[k];
     for (const int other : step.waits) queue.wait(step.stream, region.steps[other].stream);
-    try {
+    in_step(step, [&] {
       if (run.is_watched()) [[unlikely]] {
         watch_step(run, index, k, true, [&] { return run_or_recall(run, index, k); });
       } else {
         run_or_recall(run, index, k);
       }
-    } catch (const OutOfMemory& error) {
-      throw_in_step(step, error.what());
-    } catch (const std::bad_alloc&) {
-      throw_in_step(step, "The host's memory ran out.");
-    }
+    });
     if (step.records_event) queue.record(step.stream, step.stream);
     if (region.replayed && k >= region.first_applied) continue;  // these may be queued again
     for (const SlotId id : step.releases) run.frame[id] = {};
@@ -108,7 +92,7 @@ void run_applied_steps(Run& run, int index) {
   // The pool follows the main stream, so side streams get their memory before they branch off.
   for (const Step& step : steps) {
     if (step.stream == 0) continue;
-    for (const SlotId id : step.writes) run.frame.output({id});
+    for (const SlotId id : step.writes) in_step(step, [&] { run.frame.output({id}); });
   }
   run_on_streams(run, index);
 }
@@ -147,6 +131,11 @@ std::vector<Value> execute(Engine& engine, const Plan& plan, const std::vector<V
                            PlanRecord* record) {
   const Program& program = plan.program;
   const Queue& queue = *engine.backend.queue;
+  // The pool refuses it now, and not after the steps before it have taken their time and memory.
+  if (const Demand& largest = plan.largest_array; largest.bytes > queue.target().memory_bytes) {
+    in_step(*largest.step,
+            [&] { static_cast<void>(engine.backend.pool->allocate(largest.bytes)); });
+  }
   Run run{engine,
           plan,
           Frame(program, *engine.backend.pool),

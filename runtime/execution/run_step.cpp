@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "runtime/execution/run.hpp"
+#include "runtime/execution/shortage.hpp"
 #include "runtime/language/instantiate.hpp"
 #include "runtime/language/internal_terms.hpp"
 #include "runtime/solvers/solve_step.hpp"
@@ -70,7 +71,8 @@ class StepRunner {
     bind(step.pattern, sparse_.unite(pattern(step.left), pattern(step.right)));
   }
   void operator()(const MultiplyPatterns& step) {
-    bind(step.pattern, sparse_.multiply(pattern(step.left), pattern(step.right)));
+    const std::int64_t value_bytes = value_bytes_an_entry(run_.plan.program, step.pattern.id);
+    bind(step.pattern, sparse_.multiply({pattern(step.left), pattern(step.right), value_bytes}));
   }
   void operator()(const InternPattern& step) {
     frame_.bind(step.pattern.id,

@@ -1,5 +1,6 @@
 // Contexts with a memory limit: what fits in them, and what happens to what does not.
 #include "tests/conformance/checks.hpp"
+#include "tests/conformance/counts.hpp"
 #include "tests/conformance/generator.hpp"
 #include "tests/conformance/systems.hpp"
 #include "tests/support/context.hpp"
@@ -63,6 +64,36 @@ TEST_CASE_FIXTURE(UnderLimit, "what cannot fit is OutOfMemory, and leaves everyt
   CHECK_MATCHES(target * x, column({1, 2}));
   CHECK_MATCHES(row * transpose(row), sparse_rows({{50'000}}));
   CHECK(context.statistics().peak_bytes <= limit);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "a product is refused from its count where only its indices fit") {
+  const S row = row_of_ones(3000);
+  const auto outer = transpose(row) * row;
+  CHECK_ERROR(OutOfMemory, "9000000 entries 108000000 bytes multiply_patterns", eval(outer));
+  CHECK(context.statistics().peak_bytes < limit / 8);
+
+  // No row of these factors gives the size away. SpGEMM needs much memory to count.
+  const S parts = kron(identity<double>(100), row_of_ones(30));
+  const S ones_by_parts = kron(transpose(row), row_of_ones(100));
+  const auto by_parts = S(ones_by_parts) * parts;
+  CHECK_ERROR(OutOfMemory, "bytes", eval(by_parts));
+  if (!is_vendor_only_mode()) CHECK(context.statistics().peak_bytes < limit / 3);
+
+  CHECK(outer.nnz() == 9'000'000);
+}
+
+TEST_CASE_FIXTURE(UnderLimit,
+                  "an array that cannot fit is refused before the steps that lead to it") {
+  constexpr Index size = 4'000'000;
+  CHECK_ERROR(OutOfMemory, "128000000000000 bytes step", eval(dense(identity<double>(size))));
+  CHECK(context.statistics().peak_bytes < limit / 8);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "a workspace that does not fit names a step") {
+  const V x = ones(limit / 12);
+  const auto shares = x / sum(x);
+  const auto spread = norm(shares - sum(shares));
+  CHECK_ERROR(OutOfMemory, "bytes step fused", spread.value());
 }
 
 TEST_CASE_FIXTURE(UnderLimit, "a product that is only a means to an end is not formed") {
@@ -145,6 +176,14 @@ TEST_CASE("a solve that has fitted goes on fitting when the choice would turn to
     for (int run = 0; run < 4; ++run)
       CHECK(relative_residual(a, fetch(solve(A, rhs, {.null_space = constant})), b) <= 1e-10);
   }
+}
+
+TEST_CASE("multigrid that finds no room says how much it takes, and the context goes on") {
+  const Triplets a = dirichlet_poisson(100);
+  const ContextScope scope(fresh_context(std::int64_t{4} << 20));
+  CHECK_ERROR(SolveError, "multigrid memory take 4.76 4.19",
+              eval(solve(to_sparse<double>(a), ones(a.rows), {Method::cg, Preconditioner::amg})));
+  checked_solve<double>(a, {Method::cg, Preconditioner::jacobi});
 }
 
 TEST_CASE("factors give way to the solutions of many right-hand sides") {

@@ -132,11 +132,11 @@ TEST_CASE("cpu: a product has the same rows whether they are kept from its count
   const Rows right = random_rows(inner, 3000, 0, 40, 7);
   const PatternPtr a = make_pattern(roomy, left, inner);
   const PatternPtr b = make_pattern(roomy, right, 3000);
-  CHECK(rows_of(*roomy.sparse->multiply(*a, *b)) == product_rows(left, right));
+  CHECK(rows_of(*roomy.sparse->multiply({*a, *b})) == product_rows(left, right));
 
   const Rows picks = random_rows(400, 400, 1, 1, 8);
-  const PatternPtr long_rows = roomy.sparse->multiply(*a, *b);
-  CHECK(rows_of(*roomy.sparse->multiply(*make_pattern(roomy, picks, 400), *long_rows)) ==
+  const PatternPtr long_rows = roomy.sparse->multiply({*a, *b});
+  CHECK(rows_of(*roomy.sparse->multiply({*make_pattern(roomy, picks, 400), *long_rows})) ==
         product_rows(picks, product_rows(left, right)));
 }
 
@@ -146,8 +146,8 @@ TEST_CASE("cpu: multiply finds the pattern of a product") {
     for (const Index inner : {0, 30}) {
       const Rows left = random_rows(size.rows, inner, 0, 4, 6);
       const Rows right = random_rows(inner, size.cols, 0, 12, 7);
-      const auto product = backend.sparse->multiply(*make_pattern(backend, left, inner),
-                                                    *make_pattern(backend, right, size.cols));
+      const auto product = backend.sparse->multiply(
+          {*make_pattern(backend, left, inner), *make_pattern(backend, right, size.cols)});
       CHECK(rows_of(*product) == product_rows(left, right));
       CHECK(product->cols == size.cols);
     }

@@ -10,7 +10,8 @@ void check_product_values(const Rows& left, const Rows& right, Index cols, const
   const Backend backend = threaded_backend();
   const PatternPtr a = make_pattern(backend, left, std::ssize(right));
   const PatternPtr b = make_pattern(backend, right, cols);
-  const PatternPtr c = mask ? make_pattern(backend, *mask, cols) : backend.sparse->multiply(*a, *b);
+  const PatternPtr c =
+      mask ? make_pattern(backend, *mask, cols) : backend.sparse->multiply({*a, *b});
   auto a_values = whole_numbers<T>(a->entries, 1);
   auto b_values = whole_numbers<T>(b->entries, 2);
 

@@ -112,8 +112,8 @@ class QueuedSparse final : public Queued<detail::SparseKernels> {
   std::shared_ptr<Pattern> unite(const Pattern& a, const Pattern& b) override {
     return now().unite(a, b);
   }
-  std::shared_ptr<Pattern> multiply(const Pattern& a, const Pattern& b) override {
-    return now().multiply(a, b);
+  std::shared_ptr<Pattern> multiply(const detail::PatternProduct& product) override {
+    return now().multiply(product);
   }
   detail::Aggregates aggregate(SparseRef a) override { return now().aggregate(a); }
   void multiply_values(SparseRef c, SparseRef a, SparseRef b, bool vendor) override {

@@ -1,6 +1,7 @@
 // Makes a pattern in two passes over its rows: one counts the entries, the other writes them.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -15,10 +16,12 @@ struct RowInChunk {
   int thread;
 };
 
-/// length_of(RowInChunk) gives the number of entries. The columns are left uninitialised.
+/// length_of(RowInChunk) gives the number of entries. `check_total` may throw before they are
+/// allocated. The columns are left uninitialised.
 template <class Length>
 std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowChunks& chunks,
-                                       std::int64_t cols, const Length& length_of) {
+                                       std::int64_t cols, const Length& length_of,
+                                       const std::function<void(std::int64_t)>& check_total = {}) {
   const std::int64_t rows = chunks[chunks.count() - 1].end;
   const Array scratch(pool, index_element(cols), rows);
   const AnyIndices lengths(scratch.items);
@@ -34,6 +37,7 @@ std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowCh
     starts[chunk + 1] = total;
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  if (check_total) check_total(starts.back());
 
   auto pattern = std::make_shared<Pattern>(pool, rows, cols, starts.back());
   const AnyIndices offsets = any_csr(*pattern).offsets;

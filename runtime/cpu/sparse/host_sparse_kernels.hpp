@@ -17,7 +17,7 @@ class HostSparseKernels final : public SparseKernels {
                          ArrayRef col_indices) override;
   MappedPattern transpose(const Pattern& pattern) override;
   std::shared_ptr<Pattern> unite(const Pattern& left, const Pattern& right) override;
-  std::shared_ptr<Pattern> multiply(const Pattern& left, const Pattern& right) override;
+  std::shared_ptr<Pattern> multiply(const PatternProduct& product) override;
   Aggregates aggregate(SparseRef magnitudes) override;
 
   void multiply_values(SparseRef product, SparseRef left, SparseRef right, bool vendor) override;

@@ -1,5 +1,4 @@
 // The pattern of a product, row by row.
-#include "runtime/backend/product_limit.hpp"
 #include "runtime/cpu/sparse/build_pattern.hpp"
 #include "runtime/cpu/sparse/host_sparse_kernels.hpp"
 #include "runtime/cpu/sparse/product_columns.hpp"
@@ -23,11 +22,11 @@ std::int64_t fewest_entries(const AnyCsr& left, std::int64_t rows, const AnyCsr&
 }
 
 /// The count has to come before the allocation. So that it need not find the rows again, each chunk
-/// keeps its first ones, as far as its share of `most_kept` columns goes.
+/// keeps its first ones, as far as its share of as many columns as the factors have goes.
 template <class Finder>
 std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowChunks& chunks,
-                                       const Finder& finder, std::int64_t cols,
-                                       std::int64_t most_kept) {
+                                       const Finder& finder, const PatternProduct& factors) {
+  const std::int64_t most_kept = factors.left.entries + factors.right.entries;
   using Column = typename Finder::Column;
   constexpr auto column_bytes = std::int64_t{sizeof(Column)};
   const std::int64_t share = std::min(most_kept, pool.room() / 8 / column_bytes) / chunks.count();
@@ -39,7 +38,7 @@ std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowCh
   };
   std::vector<Kept> all_kept(chunks.count());
 
-  auto result = allocate_rows(team, pool, chunks, cols, [&](RowInChunk at) {
+  const auto count_and_keep = [&](RowInChunk at) {
     const std::span columns = finder.columns_of(at.row, at.thread);
     Kept& kept = all_kept[at.chunk];
     kept.is_full |= kept.columns + std::ssize(columns) > share;
@@ -49,7 +48,10 @@ std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowCh
       ++kept.rows;
     }
     return std::ssize(columns);
-  });
+  };
+  auto result =
+      allocate_rows(team, pool, chunks, factors.right.cols, count_and_keep,
+                    [&](std::int64_t entries) { factors.require_room(pool.queue(), entries); });
 
   const AnyCsr product = any_csr(*result);
   team.run(chunks.count(), chunks.work(), [&](std::int64_t chunk, int thread) {
@@ -78,16 +80,18 @@ std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowCh
 
 }  // namespace
 
-std::shared_ptr<Pattern> HostSparseKernels::multiply(const Pattern& left, const Pattern& right) {
+std::shared_ptr<Pattern> HostSparseKernels::multiply(const PatternProduct& product) {
+  const Pattern& left = product.left;
+  const Pattern& right = product.right;
   const Summary& known = right.summary;
   const std::int64_t longest = known.exact ? known.longest_row : right.cols;
-  if (saturating_product(left.rows, longest) > pool_->room() / size_of(Element::i64)) {
-    refuse_if_too_large(pool_->queue(), left, right,
-                        fewest_entries(any_csr(left), left.rows, any_csr(right)));
+  if (saturating_product(left.rows, longest) >
+      pool_->room() / (size_of(Element::i64) + product.value_bytes)) {
+    product.require_room(pool_->queue(), fewest_entries(any_csr(left), left.rows, any_csr(right)));
   }
   const RowChunks chunks(any_csr(left), 4 * (1 + right.entries / (right.rows + 1)));
   const auto build_with = [&](const auto& finder) {
-    return build_product(team_, *pool_, chunks, finder, right.cols, left.entries + right.entries);
+    return build_product(team_, *pool_, chunks, finder, product);
   };
   const auto build = [&]<class Indices>(Csr<Indices> a, Csr<Indices> b) {
     const int threads = team_.threads_for(chunks.work());

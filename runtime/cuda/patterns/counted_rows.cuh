@@ -1,8 +1,10 @@
-// Makes a pattern in two passes of one kernel: the first counts the rows, the second writes them.
+// Makes a product's pattern in two passes of one kernel: the first counts the rows, the second
+// writes them.
 #pragma once
 
 #include <memory>
 
+#include "runtime/backend/pattern_product.hpp"
 #include "runtime/cuda/patterns/sort_and_scan.hpp"
 #include "runtime/cuda/patterns/views.cuh"
 
@@ -33,14 +35,17 @@ struct RowsInTheMaking {
 
 /// `pass` launches the kernel on a RowsInTheMaking. Waits.
 template <class Pass>
-std::shared_ptr<Pattern> count_and_write(Resources on, std::int64_t rows, std::int64_t cols,
+std::shared_ptr<Pattern> count_and_write(Resources on, const PatternProduct& factors,
                                          const Pass& pass) {
+  const std::int64_t rows = factors.left.rows;
+  const std::int64_t cols = factors.right.cols;
   const Buffer offsets = on.allocate<std::int64_t>(rows + 1);
   auto* const starts = offsets.data<std::int64_t>();
   pass(RowsInTheMaking{{{}, {}, rows, 0}, starts});
   sum_prefixes(on, starts, rows + 1);
   const std::int64_t entries = on.read(starts + rows);
   if (entries == 0) return on.empty_pattern(rows, cols);
+  factors.require_room(on.gpu, entries);
   auto made = std::make_shared<Pattern>(on.pool, rows, cols, entries);
   pass(RowsInTheMaking{PatternView<>::of(*made), starts});
   return made;

@@ -58,8 +58,9 @@ __global__ void mark_rows(RowsInTheMaking product, PatternView<NarrowIndices> le
 
 }  // namespace
 
-std::shared_ptr<Pattern> multiply_by_marking(Resources on, const Pattern& left,
-                                             const Pattern& right) {
+std::shared_ptr<Pattern> multiply_by_marking(Resources on, const PatternProduct& factors) {
+  const Pattern& left = factors.left;
+  const Pattern& right = factors.right;
   // A few rows may have much of the work.
   const int threads = left.summary.longest_row > 256 && left.rows <= 4096 ? 512 : 128;
   // An odd count spreads the threads over the banks of shared memory.
@@ -68,7 +69,7 @@ std::shared_ptr<Pattern> multiply_by_marking(Resources on, const Pattern& left,
                   std::int64_t{sizeof(unsigned)} * words * threads};
   const int lanes = lanes_for(
       std::max(mean_row_length(right) / 2, static_cast<double>(right.summary.longest_row) / 32));
-  return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
+  return count_and_write(on, factors, [&](RowsInTheMaking product) {
     launch(on.gpu, mark_rows, grid, product, PatternView<NarrowIndices>::of(left),
            PatternView<NarrowIndices>::of(right), lanes, words);
   });

@@ -144,24 +144,24 @@ __global__ void merge_short_rows(RowsInTheMaking product, PatternView<Indices> l
 }
 
 template <class Indices>
-std::shared_ptr<Pattern> count_and_merge_tiny(Resources on, const Pattern& left,
-                                              const Pattern& right) {
-  return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
-    launch(on.gpu, merge_short_rows<Indices>, covering_grid(left.rows), product,
-           PatternView<Indices>::of(left), PatternView<Indices>::of(right));
+std::shared_ptr<Pattern> count_and_merge_tiny(Resources on, const PatternProduct& factors) {
+  return count_and_write(on, factors, [&](RowsInTheMaking product) {
+    launch(on.gpu, merge_short_rows<Indices>, covering_grid(factors.left.rows), product,
+           PatternView<Indices>::of(factors.left), PatternView<Indices>::of(factors.right));
   });
 }
 
 template <class Indices>
-std::shared_ptr<Pattern> count_and_merge(Resources on, const Pattern& left, const Pattern& right,
+std::shared_ptr<Pattern> count_and_merge(Resources on, const PatternProduct& factors,
                                          const ProductWork& work) {
   using Spilled = Cursor<typename Indices::Index>;
   const int lanes = lanes_for(static_cast<double>(work.longest_left_row));
-  const Buffer spilled = on.allocate<Spilled>(work.longest_left_row > lanes ? left.entries : 0);
-  return count_and_write(on, left.rows, right.cols, [&](RowsInTheMaking product) {
-    launch(on.gpu, merge_rows<Indices>, covering_grid(left.rows * lanes), product,
-           spilled.data<Spilled>(), PatternView<Indices>::of(left), PatternView<Indices>::of(right),
-           lanes);
+  const Buffer spilled =
+      on.allocate<Spilled>(work.longest_left_row > lanes ? factors.left.entries : 0);
+  return count_and_write(on, factors, [&](RowsInTheMaking product) {
+    launch(on.gpu, merge_rows<Indices>, covering_grid(factors.left.rows * lanes), product,
+           spilled.data<Spilled>(), PatternView<Indices>::of(factors.left),
+           PatternView<Indices>::of(factors.right), lanes);
   });
 }
 
@@ -178,17 +178,16 @@ ProductWork measure_product(Resources on, const Pattern& left, const Pattern& ri
   return on.read(total.data<ProductWork>());
 }
 
-std::shared_ptr<Pattern> multiply_tiny_rows(Resources on, const Pattern& left,
-                                            const Pattern& right) {
-  return left.is_wide() || right.is_wide() ? count_and_merge_tiny<AnyIndices>(on, left, right)
-                                           : count_and_merge_tiny<NarrowIndices>(on, left, right);
+std::shared_ptr<Pattern> multiply_tiny_rows(Resources on, const PatternProduct& factors) {
+  return factors.is_wide() ? count_and_merge_tiny<AnyIndices>(on, factors)
+                           : count_and_merge_tiny<NarrowIndices>(on, factors);
 }
 
-std::shared_ptr<Pattern> multiply_by_merging(Resources on, const Pattern& left,
-                                             const Pattern& right, const ProductWork& work) {
-  if (has_tiny_rows(work)) return multiply_tiny_rows(on, left, right);
-  return left.is_wide() || right.is_wide() ? count_and_merge<AnyIndices>(on, left, right, work)
-                                           : count_and_merge<NarrowIndices>(on, left, right, work);
+std::shared_ptr<Pattern> multiply_by_merging(Resources on, const PatternProduct& factors,
+                                             const ProductWork& work) {
+  if (has_tiny_rows(work)) return multiply_tiny_rows(on, factors);
+  return factors.is_wide() ? count_and_merge<AnyIndices>(on, factors, work)
+                           : count_and_merge<NarrowIndices>(on, factors, work);
 }
 
 }  // namespace lazysparse::detail::cuda

@@ -65,10 +65,10 @@ void check_all_factors(Work work) {
 
 TEST_CASE("vendor: the pattern of a product" * needs_gpu()) {
   check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
-    const Rows measured = bench.read(*bench->multiply(left, right));
+    const Rows measured = bench.read(*bench->multiply({left, right}));
     // Summaries can spare the measuring, and change how threads share a row.
     for (const Pattern* factor : {&left, &right}) factor->summary = bench->inspect(*factor).summary;
-    return std::pair(measured, bench.read(*bench->multiply(left, right)));
+    return std::pair(measured, bench.read(*bench->multiply({left, right})));
   });
 }
 
@@ -76,7 +76,7 @@ TEST_CASE("vendor: the values of a product" * needs_gpu()) {
   for (const bool vendor : {false, true}) {
     CAPTURE(vendor);
     check_all_factors([&](Bench& bench, const Pattern& left, const Pattern& right) {
-      const PatternPtr product = bench->multiply(left, right);
+      const PatternPtr product = bench->multiply({left, right});
       for (const Pattern* pattern : {&left, product.get()}) {
         pattern->summary = bench->inspect(*pattern).summary;
       }
@@ -89,7 +89,7 @@ TEST_CASE("vendor: the values of a product from a list of its terms" * needs_gpu
   check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
     std::vector<Numbers> results;
     if (right.is_wide()) return results;
-    const PatternPtr product = bench->multiply(left, right);
+    const PatternPtr product = bench->multiply({left, right});
     const OpaquePtr terms = bench->list_terms(*product, {left}, {right});
     for (const Element element : fields) {
       const ArrayRef values = bench.output(product->entries, element);
@@ -126,7 +126,7 @@ TEST_CASE("vendor: every method of SpGEMM gives the product, cancelled entries i
           needs_gpu()) {
   Bench bench = Bench::on_gpu();
   const auto [left, right] = CrowdedProduct(bench);
-  const PatternPtr product = bench->multiply(*left, *right);
+  const PatternPtr product = bench->multiply({*left, *right});
   const Numbers expected = values_on(bench, *product, *left, *right, false)[1];
   REQUIRE(std::ranges::count(expected, Number{}) > 0);
 
@@ -147,7 +147,7 @@ TEST_CASE("vendor: every method of SpGEMM gives the product, cancelled entries i
 TEST_CASE("vendor: a product finishes under any limit that holds its result" * needs_gpu()) {
   const auto multiply = [](Bench& bench) {
     const auto [left, right] = CrowdedProduct(bench);
-    const PatternPtr pattern = bench->multiply(*left, *right);
+    const PatternPtr pattern = bench->multiply({*left, *right});
     const SparseRef product{*pattern, bench.output(pattern->entries, Element::f32)};
     bench->multiply_values(product, bench.matrix(*left, Element::f32, 1),
                            bench.matrix(*right, Element::f32, 2), true);
@@ -165,11 +165,11 @@ TEST_CASE("vendor: a product finishes under any limit that holds its result" * n
 TEST_CASE("vendor: a product that cannot fit is refused from its count" * needs_gpu()) {
   Bench bench = Bench::on_gpu({.memory_limit = 50'000'000});
   const PatternPtr arrow = bench.pattern(arrow_rows(100'000), 100'000);
-  CHECK_THROWS_WITH_AS(bench->multiply(*arrow, *arrow),
+  CHECK_THROWS_WITH_AS(bench->multiply({*arrow, *arrow}),
                        doctest::Contains("at least 10000000000 entries"), OutOfMemory);
   // Here no single row gives the size away.
   const PatternPtr scattered = bench.pattern(random_rows(8000, 8000, 60, 60, 1), 8000);
-  CHECK_THROWS_AS(bench->multiply(*scattered, *scattered), OutOfMemory);
+  CHECK_THROWS_AS(bench->multiply({*scattered, *scattered}), OutOfMemory);
 
   Statistics statistics;
   bench.backend.pool->count(statistics);
