@@ -9,11 +9,20 @@
 namespace lazysparse::detail::text {
 namespace {
 
+/// Whether it makes no difference that the zeros of a sparse matrix are skipped.
+bool keeps_zeros(const Call& call) {
+  constexpr std::array<std::string_view, 10> names{"*",    "/",   "hadamard", "abs",  "sign",
+                                                   "sqrt", "sin", "conj",     "real", "imag"};
+  return std::ranges::find(names, call.name()) != names.end();
+}
+
 /// The arguments, once they are known to be of one kind or scalars.
 std::vector<Value> broadcast(const Call& call) {
   std::vector<Value> values(call.size());
   for (std::size_t k = 0; k < call.size(); ++k) values[k] = call.value(k);
-  const bool vectors = std::ranges::count(values, Rank::vector, value_rank) > 0;
+  // A sparse column may stand for a vector, whose zeros count.
+  const bool vectors = std::ranges::count(values, Rank::vector, value_rank) > 0 ||
+                       (!keeps_zeros(call) && std::ranges::any_of(values, is_sparse_column));
   const Value* first_array = nullptr;
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (vectors && is_sparse_column(values[k])) values[k] = call.vector(k);
@@ -33,7 +42,9 @@ std::vector<Value> broadcast(const Call& call) {
 
 template <Function F, Need N = Need::field>
 Value unary(const Call& call) {
-  return untyped::elementwise(F, {call.require(N, call.term(0))});
+  const Value operand = broadcast(call).front();
+  const Term term = to_term(operand, value_element(operand, call.type()));
+  return untyped::elementwise(F, {call.require(N, term)});
 }
 
 template <Function F, Need N, bool Swapped = false>

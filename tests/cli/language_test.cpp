@@ -33,6 +33,19 @@ class Language : public LanguageInputs {
 // The same characters go to the C++ compiler and to the parser.
 #define CHECK_AS_IN_CPP(...) check_same(#__VA_ARGS__, term_of(__VA_ARGS__))
 
+TEST_CASE_FIXTURE(Language, "a sparse column is a vector wherever its zeros would count") {
+  const auto s = Sparse<double>::from_coo(3, 1, {0, 2}, {0, 0}, {1.0, 3.0});
+  const Vector<double> v{1, 0, 3};
+  scope.values.emplace("s", term_of(s));
+  check_same("exp(s) + x", term_of(exp(v) + x));
+  check_same("sum(cos(A * s))", term_of(sum(cos(A * v))));
+  check_same("max(s, 2)", term_of(max(v, 2.0)));
+  check_same("divide(1, s)", term_of(divide(1.0, v)));
+  check_same("pow(s, s)", term_of(pow(v, v)));
+  check_same("where(!(s != 0), 1, s)", term_of(where(v == 0.0, 1.0, v)));
+  CHECK_AS_IN_CPP(abs(s) * transpose(2 * hadamard(s, -s) / 4));
+}
+
 TEST_CASE_FIXTURE(Language, "algebra means what it does in C++") {
   CHECK_AS_IN_CPP(x - y - 2 * -x / 4 + 1);
   CHECK_AS_IN_CPP(transpose(A) * (A - adjoint(A)) * x);
