@@ -170,6 +170,7 @@ TEST_CASE_FIXTURE(Workplace, "a wrong expression or file exits with 1") {
   check_fails("eval '-A * (b' A=A.mtx b=b.mtx", 1, "\n  -A * (b\n         ^\n");
   check_fails("eval A A=A.mtx -o absent/x.mtx", 1, "no folder 'absent'");
   check_fails("info absent.mtx", 1, "cannot read 'absent.mtx'");
+  check_fails("eval mu mu=1,5", 1, "mu=1,5 is neither a file nor a number");
   check_fails("info - <promise.mtx", 1, "standard input, line 3");
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 #include <map>
 #include <utility>
@@ -46,6 +47,20 @@ detail::Rank natural_rank(const io::Header& header) {
   return header.cols == 1 ? detail::Rank::vector : detail::Rank::dense;
 }
 
+void refuse_misspelt_number(const std::string& name, const std::string& given) {
+  std::error_code ignored;
+  if (given.find_first_of("0123456789") == std::string::npos ||
+      given.find_first_not_of("0123456789+-.,eEdDij") != std::string::npos ||
+      std::filesystem::exists(given, ignored)) {
+    return;
+  }
+  throw InputError(
+      fmt::format("{}={} is neither a file nor a number. Write numbers as 0.5, 1e-8 or 1+2i, with "
+                  "a decimal point "
+                  "and within the range of a double.",
+                  name, given));
+}
+
 template <class Real>
 text::Scope load(const Bindings& bindings, bool complex, ProgressLine& progress) {
   text::Scope scope;
@@ -56,6 +71,7 @@ text::Scope load(const Bindings& bindings, bool complex, ProgressLine& progress)
       complex |= number->complex;
       scope.values.emplace(name, *number);
     } else if (!files.contains(given)) {
+      refuse_misspelt_number(name, given);
       const auto& matrix = files[given] = read_input<Real>(given, progress);
       complex |= matrix.header.field == io::Field::complex;
     }
