@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <ostream>
 
+#include "compiler/print/quantities.hpp"
 #include "compiler/solver_names.hpp"
+#include "runtime/engine.hpp"
 #include "runtime/solvers/notation.hpp"
 
 namespace lazysparse {
@@ -75,6 +77,13 @@ Term for_each_column(const Term& rhs, const std::function<Term(const Term&, std:
     columns.push_back(solve(computed(column_of(rhs, j)), j));
   }
   return computed(untyped::hstack(columns));
+}
+
+std::string room_figures(const Engine& engine, std::string_view what_takes, double bytes) {
+  return fmt::format("{} about {}. The context has {} for everything, and {} of it is free. ",
+                     what_takes, bytes_text(bytes),
+                     bytes_text(as_double(engine.target.memory_bytes)),
+                     bytes_text(as_double(engine.backend.pool->room())));
 }
 
 void throw_failure(std::string_view problem, const Answer& answer) {

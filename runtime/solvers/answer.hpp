@@ -38,6 +38,10 @@ class Record {
 [[nodiscard]] Term for_each_column(const Term& rhs,
                                    const std::function<Term(const Term&, std::int64_t)>& solve);
 
+/// For an answer that failed for lack of memory. `what_takes` is such as "Multigrid takes".
+[[nodiscard]] std::string room_figures(const Engine& engine, std::string_view what_takes,
+                                       double bytes);
+
 /// `problem` is such as "solve with a 3x3 matrix".
 [[noreturn]] void throw_failure(std::string_view problem, const Answer& answer);
 

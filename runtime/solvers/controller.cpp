@@ -1,11 +1,8 @@
 #include "runtime/solvers/controller.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <lazysparse/errors.hpp>
 
-#include "compiler/print/quantities.hpp"
 #include "runtime/solvers/climber.hpp"
 #include "runtime/solvers/column_blocks.hpp"
 #include "runtime/solvers/direct/factoring_cost.hpp"
@@ -45,21 +42,18 @@ class Controller {
 
   /// Empty unless the answer failed for lack of memory.
   [[nodiscard]] std::string memory_figures(const Answer& answer) const {
-    const auto figures = [&](std::string_view who_takes, double bytes) {
-      return fmt::format("{} about {}, and the context has {} for everything. ", who_takes,
-                         bytes_text(bytes),
-                         bytes_text(as_double(system_.engine.target.memory_bytes)));
-    };
-    if (answer.ending == Ending::no_room_for_levels) {
-      return figures("They take", multigrid_bytes(shape_of(system_.matrix), system_.facts.summary));
+    if (answer.ending != Ending::too_large && answer.ending != Ending::no_room) return {};
+    const SolveAttempt& last = answer.report.attempts.back();
+    const Summary& matrix = system_.facts.summary;
+    if (last.preconditioner == Preconditioner::amg) {
+      return room_figures(system_.engine, "Multigrid takes",
+                          multigrid_bytes(shape_of(system_.matrix), matrix));
     }
-    if (answer.ending != Ending::too_large) return {};
-    const Method method = answer.report.attempts.back().method;
     const double entries =
-        is_iterative(method) ? system_.facts.summary.entries : known_cost(system_, method).entries;
+        is_iterative(last.method) ? matrix.entries : known_cost(system_, last.method).entries;
     const double entry_bytes = as_double(size_of(system_.matrix.element()) + size_of(Element::i32));
-    return figures("Making them needs the room of several copies. One takes",
-                   entries * entry_bytes);
+    return room_figures(system_.engine, "That needs the room of several copies, of which one takes",
+                        entries * entry_bytes);
   }
 
  private:

@@ -4,7 +4,6 @@ namespace lazysparse::detail::solvers {
 
 Explanation explanation_of(Ending ending) {
   constexpr std::string_view choose_freely = "Leave the method to solve, or choose lu.";
-  constexpr std::string_view choose_leaner = "Leave the preconditioner to solve, or choose jacobi.";
   constexpr std::string_view allow_more =
       "Raise max_iterations, ask for less accuracy, or choose a direct method.";
   switch (ending) {
@@ -34,9 +33,8 @@ Explanation explanation_of(Ending ending) {
       return {"the factors would not fit in memory",
               "Choose an iterative method, with a higher max_iterations or a looser tolerance."};
     case Ending::no_hierarchy:
-      return {"the levels of multigrid do not shrink, or outgrow 32-bit indices", choose_leaner};
-    case Ending::no_room_for_levels:
-      return {"the levels of multigrid would not fit in memory", choose_leaner};
+      return {"the levels of multigrid do not shrink, or outgrow 32-bit indices",
+              "Leave the preconditioner to solve, or choose jacobi."};
     case Ending::no_room:
       return {"the iteration or its preconditioner would not fit in memory",
               "Free some values, or choose jacobi."};

@@ -22,7 +22,6 @@ enum class Ending : unsigned char {
   stalled,
   too_large,
   no_hierarchy,
-  no_room_for_levels,
   no_room,
   overflow,
   rank_deficient,

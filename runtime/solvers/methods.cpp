@@ -20,7 +20,7 @@ Outcome iterate_with_incomplete_factors(const System& system, const Goal& goal,
     if (const Ending* defect = std::get_if<Ending>(&inverse)) return {*defect, start};
     method.inverse = std::get<LinearMap>(std::move(inverse));
   } catch (const OutOfMemory&) {
-    return {Ending::too_large, start};
+    return {Ending::no_room, start};
   }
   return solve_iteratively(system, goal, method, start);
 }

@@ -272,6 +272,22 @@ TEST_CASE("lstsq at the edges: zeros, no entries, extreme scales") {
   CHECK(no_unknowns.report.residual == 1);
 }
 
+TEST_CASE("a matrix whose parts cancel is the zero matrix") {
+  const S R = to_sparse<double>(sparse_rows({{1, 0}, {0, 2}, {3, 0}}));
+  const S same = to_sparse<double>(sparse_rows({{1, 0}, {0, 2}, {3, 0}}));
+  CHECK_MATCHES(lstsq(R - same, V{1, 2, 3}), column({0, 0}));
+  CHECK_MATCHES(lstsq(transpose(R - same), V{1, 2}), column({0, 0, 0}));
+  CHECK_MATCHES(col(lstsq(dense(R) - dense(same), dense(R)), 1), column({0, 0}));
+  CHECK_MATCHES(lstsq(R - same, V{1, 2, 3}, {.damping = 0.5}), column({0, 0}));
+}
+
+TEST_CASE("QR that does not fit says how much it takes") {
+  const Triplets a = gradient(60, 0.25);
+  const ContextScope scope(Context::cpu({.memory_limit = 1 << 20}));
+  CHECK_ERROR(SolveError, "factors memory take about free",
+              eval(lstsq(to_sparse<double>(a), V::constant(a.rows, 1), {Method::qr})));
+}
+
 TEST_CASE_FIXTURE(InFreshContext, "lstsq keeps its factors for the next right-hand side") {
   const S A = to_sparse<double>(gradient(small_side, 0.25));
   for (const Method method : {Method::qr, Method::lu}) {

@@ -181,9 +181,20 @@ TEST_CASE("a solve that has fitted goes on fitting when the choice would turn to
 TEST_CASE("multigrid that finds no room says how much it takes, and the context goes on") {
   const Triplets a = dirichlet_poisson(100);
   const ContextScope scope(fresh_context(std::int64_t{4} << 20));
-  CHECK_ERROR(SolveError, "multigrid memory take 4.76 4.19",
+  CHECK_ERROR(SolveError, "Multigrid memory takes 4.76 4.19 free",
               eval(solve(to_sparse<double>(a), ones(a.rows), {Method::cg, Preconditioner::amg})));
   checked_solve<double>(a, {Method::cg, Preconditioner::jacobi});
+}
+
+TEST_CASE_FIXTURE(UnderLimit,
+                  "a preconditioner that other values leave no room says what is free") {
+  const S A = to_sparse<double>(dirichlet_poisson(100));
+  const V b = ones(A.rows());
+  const auto ballast = ballast_up_to(limit - (Index{3} << 19));
+  for (const Preconditioner preconditioner : {Preconditioner::amg, Preconditioner::ilu}) {
+    CHECK_ERROR(SolveError, "preconditioner memory takes free jacobi",
+                eval(solve(A, b, {Method::bicgstab, preconditioner})));
+  }
 }
 
 TEST_CASE("factors give way to the solutions of many right-hand sides") {

@@ -141,7 +141,7 @@ std::shared_ptr<IncompleteFactors> factor_with_least_shift(const System& system,
   auto factors = std::make_shared<IncompleteFactors>();
   const double entries = system.facts.summary.entries + as_double(system.size);
   if (!fits_for_factoring(2 * entries, shape_of(system.matrix), system.engine.target)) {
-    factors->defect = Ending::too_large;
+    factors->defect = Ending::no_room;
     return factors;
   }
   const Term A = computed(as_sparse(system.matrix));
@@ -149,7 +149,7 @@ std::shared_ptr<IncompleteFactors> factor_with_least_shift(const System& system,
   for (const double shift : diagonal_shifts) {
     const Term shifted = with_shifted_diagonal(B, shift);
     if (value_of(shifted).pattern->is_wide()) {
-      factors->defect = Ending::too_large;
+      factors->defect = Ending::no_room;
       break;
     }
     factors->ldu = try_factors(system, B, shifted, hermitian);

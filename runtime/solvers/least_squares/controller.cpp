@@ -66,13 +66,25 @@ class Controller {
   Answer finish(const Term& x) {
     experience_.values = problem_.sizes->id();
     if (note_) note_->write(experience_);
-    return record_.answer(x);
+    Answer answer = record_.answer(x);
+    if (answer.ending == Ending::too_large &&
+        (latest_route_ == LstsqRoute::sparse_qr || latest_route_ == LstsqRoute::dense_qr)) {
+      answer.figures = room_figures(problem_.engine, "They take", qr_bytes());
+    }
+    return answer;
   }
 
  private:
   [[nodiscard]] double columns() const { return as_double(rhs_.cols()); }
   [[nodiscard]] bool has_failed(LstsqRoute route) const {
     return experience_.failed[static_cast<std::size_t>(route)];
+  }
+
+  [[nodiscard]] double qr_bytes() const {
+    const Term A = problem_.formed();
+    return latest_route_ == LstsqRoute::dense_qr
+               ? dense_qr_bytes(shape_of(A))
+               : sparse_qr_bytes(sparse_qr_ordering(problem_.engine, A), A);
   }
 
   void heed(const LstsqExperience& experience) {
@@ -138,6 +150,7 @@ class Controller {
     column_iterations_ = 0;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const auto [route, rung] = ladder_[k];
+      latest_route_ = route;
       const Fit fit = by_rung(k, b, column);
       Rung tried = rung;
       if (!is_direct(route)) tried.preconditioner = preconditioner();
@@ -268,6 +281,7 @@ class Controller {
   RouteCosts costs_;
   std::vector<LstsqRung> ladder_;
   std::size_t first_rung_ = 0;
+  LstsqRoute latest_route_ = LstsqRoute::full_lsmr;
   std::optional<Note<LstsqExperience>> note_;
   LstsqExperience experience_;
   std::optional<Term> all_by_qr_;

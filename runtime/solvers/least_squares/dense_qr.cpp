@@ -52,14 +52,30 @@ Term applied(Engine& engine, QrUse use, const Reflections& factors, const Term& 
                     {std::move(x)});
 }
 
+/// The parts of an expression may cancel. If they nearly do, what is left may have underflowed.
+std::shared_ptr<QrFactors> without_pivots(const Term& matrix) {
+  if (read_scalars({untyped::norm_inf(matrix)}).front() != 0) {
+    return std::make_shared<QrFactors>(Ending::rank_deficient);
+  }
+  auto factors = std::make_shared<QrFactors>();
+  factors->full_rank = false;
+  factors->solve = [unknowns = matrix.cols()](Engine&, const Term& b) {
+    return computed(untyped::filled(b.rank(), unknowns, b.cols(), constant(b.element(), 0)));
+  };
+  return factors;
+}
+
 }  // namespace
 
-bool dense_qr_fits(const Shape& shape, const Target& target) {
+double dense_qr_bytes(const Shape& shape) {
   constexpr double copies = 4;
-  const double bytes = as_double(shape.rows) * as_double(shape.cols) *
-                       as_double(size_of(double_element(shape.element)));
+  return copies * as_double(shape.rows) * as_double(shape.cols) *
+         as_double(size_of(double_element(shape.element)));
+}
+
+bool dense_qr_fits(const Shape& shape, const Target& target) {
   return std::max(shape.rows, shape.cols) <= std::numeric_limits<std::int32_t>::max() &&
-         copies * bytes <= as_double(target.memory_bytes);
+         dense_qr_bytes(shape) <= as_double(target.memory_bytes);
 }
 
 // With A = Q R, the solution is the shortest x for which R x = Q' b. Unless R is square, that takes
@@ -73,7 +89,7 @@ std::shared_ptr<QrFactors> dense_qr(Engine& engine, const Term& matrix, double n
   const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(norm), -1022, 1022));
   const ReflectionsPtr left = revealing_rank(engine, matrix * scale, rule);
   if (!left) return std::make_shared<QrFactors>(Ending::uneven_rows);
-  if (left->rank == 0) return std::make_shared<QrFactors>(Ending::rank_deficient);
+  if (left->rank == 0) return without_pivots(matrix);
   const ReflectionsPtr right = left->rank < left->cols ? of_adjoint_of_r(engine, *left) : nullptr;
 
   auto factors = std::make_shared<QrFactors>();

@@ -34,6 +34,7 @@ struct RankRule {
   double spread = 1;
 };
 
+[[nodiscard]] double dense_qr_bytes(const Shape& shape);
 [[nodiscard]] bool dense_qr_fits(const Shape& shape, const Target& target);
 
 /// A complete orthogonal decomposition, on the device. Sorted rows and pivoted columns make it
@@ -44,6 +45,7 @@ struct RankRule {
 
 // These two need SuiteSparse. The ordering is kept for the pattern.
 [[nodiscard]] host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix);
+[[nodiscard]] double sparse_qr_bytes(const host::QrOrdering& ordering, const Term& matrix);
 /// On the host, and for full rank only. `tolerance` is for a matrix with columns of size 1.
 [[nodiscard]] std::shared_ptr<QrFactors> sparse_qr(Engine& engine, const Term& matrix,
                                                    double tolerance);

@@ -60,14 +60,13 @@ std::shared_ptr<const KeptOrdering> kept_ordering(Engine& engine, const Term& st
 }
 
 /// The reflectors take more than R, and the more so the taller the matrix.
-bool sparse_qr_fits(const host::QrOrdering& ordering, const Term& A, const Target& target) {
-  const double tallness =
-      as_double(std::max(A.rows(), A.cols())) / as_double(std::min(A.rows(), A.cols()));
-  return (2 + 2 * tallness) * ordering.entries * as_double(size_of(A.element())) <=
-         as_double(target.memory_bytes);
-}
-
 }  // namespace
+
+double sparse_qr_bytes(const host::QrOrdering& ordering, const Term& matrix) {
+  const double tallness = as_double(std::max(matrix.rows(), matrix.cols())) /
+                          as_double(std::min(matrix.rows(), matrix.cols()));
+  return (2 + 2 * tallness) * ordering.entries * as_double(size_of(matrix.element()));
+}
 
 host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix) {
   return kept_ordering(engine, matrix, [&] { return host::order_for_qr(tall_form_of(matrix)); })
@@ -77,7 +76,7 @@ host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix) {
 std::shared_ptr<QrFactors> sparse_qr(Engine& engine, const Term& matrix, double tolerance) {
   host::TallMatrix tall = tall_form_of(matrix);
   const auto kept = kept_ordering(engine, matrix, [&] { return host::order_for_qr(tall); });
-  if (!sparse_qr_fits(kept->ordering, matrix, engine.target)) {
+  if (sparse_qr_bytes(kept->ordering, matrix) > as_double(engine.target.memory_bytes)) {
     return std::make_shared<QrFactors>(Ending::too_large);
   }
   ++engine.counts.numeric_runs;

@@ -43,13 +43,13 @@ Outcome solve_with_multigrid(const System& system, const Goal& goal, const Itera
   const Shape shape = shape_of(system.matrix);
   const Target& target = system.engine.target;
   if (multigrid_bytes(shape, system.facts.summary) > as_double(target.memory_bytes))
-    return {Ending::no_room_for_levels, start};
+    return {Ending::no_room, start};
   if (!has_room_for_multigrid(shape, system.facts.summary, target))
     return {Ending::no_hierarchy, start};
   try {
     return iterate_on_hierarchy(system, goal, method, start, false);
   } catch (const OutOfMemory&) {
-    return {Ending::no_room_for_levels, start};
+    return {Ending::no_room, start};
   }
 }
 
