@@ -39,7 +39,8 @@ struct Plan {
     // Enough for what either back end makes of a fused step.
     constexpr std::int64_t kernel_bytes = 1536;
     constexpr std::int64_t instruction_bytes = 128;
-    std::int64_t total = std::int64_t{sizeof(Plan)} + heap_bytes(program) + heap_bytes(kernels);
+    std::int64_t total =
+        std::int64_t{sizeof(Plan)} + heap_bytes(program) + heap_bytes(kernels, value_bytes);
     for (const auto& prepared : kernels) total += heap_bytes(prepared);
     for (const Region& region : program.regions) {
       for (const Step& step : region.steps) {
@@ -58,6 +59,7 @@ struct Plan {
       std::ranges::max({largest_demand(program, program.regions[0], Home::owned),
                         largest_demand(program, program.regions[0], Home::scratch)},
                        {}, &Demand::bytes);
+  std::vector<std::uint8_t> value_bytes = value_bytes_an_entry(program);
   /// Different for each plan of a context.
   std::int64_t number = 0;
 };

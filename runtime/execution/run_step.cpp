@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "runtime/execution/run.hpp"
-#include "runtime/execution/shortage.hpp"
 #include "runtime/language/instantiate.hpp"
 #include "runtime/language/internal_terms.hpp"
 #include "runtime/solvers/solve_step.hpp"
@@ -71,7 +70,7 @@ class StepRunner {
     bind(step.pattern, sparse_.unite(pattern(step.left), pattern(step.right)));
   }
   void operator()(const MultiplyPatterns& step) {
-    const std::int64_t value_bytes = value_bytes_an_entry(run_.plan.program, step.pattern.id);
+    const std::int64_t value_bytes = run_.plan.value_bytes[step.pattern.id];
     bind(step.pattern, sparse_.multiply({pattern(step.left), pattern(step.right), value_bytes}));
   }
   void operator()(const InternPattern& step) {

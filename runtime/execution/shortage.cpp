@@ -22,13 +22,17 @@ Demand largest_demand(const Program& program, const Region& region, Home home) {
   return largest;
 }
 
-std::int64_t value_bytes_an_entry(const Program& program, SlotId pattern) {
-  std::int64_t widest = 0;
-  for (const Step& step : program.regions[program.slots[pattern].region].steps) {
-    for (const SlotId id : step.writes) {
-      const Slot& slot = program.slots[id];
-      if (slot.kind == SlotKind::array && slot.extent.of == pattern && slot.extent.times == no_slot)
-        widest = std::max(widest, size_of(slot.element));
+std::vector<std::uint8_t> value_bytes_an_entry(const Program& program) {
+  std::vector<std::uint8_t> widest(program.slots.size());
+  for (const Region& region : program.regions) {
+    for (const Step& step : region.steps) {
+      for (const SlotId id : step.writes) {
+        const Slot& slot = program.slots[id];
+        const SlotId of = slot.extent.of;
+        if (slot.kind != SlotKind::array || of == no_slot || slot.extent.times != no_slot) continue;
+        if (program.slots[of].region != slot.region) continue;  // an inner loop may never run
+        widest[of] = std::max(widest[of], static_cast<std::uint8_t>(size_of(slot.element)));
+      }
     }
   }
   return widest;

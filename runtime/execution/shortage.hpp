@@ -4,6 +4,7 @@
 #include <lazysparse/errors.hpp>
 #include <new>
 #include <string_view>
+#include <vector>
 
 #include "compiler/program.hpp"
 
@@ -18,8 +19,9 @@ struct Demand {
 /// Among the region's arrays in that home whose sizes are known. Without a step if there is none.
 [[nodiscard]] Demand largest_demand(const Program& program, const Region& region, Home home);
 
-/// Of the widest array that is written with an item for each entry of a pattern yet to be counted.
-[[nodiscard]] std::int64_t value_bytes_an_entry(const Program& program, SlotId pattern);
+/// By slot, for a pattern yet to be counted: of the widest array with an item for each of its
+/// entries.
+[[nodiscard]] std::vector<std::uint8_t> value_bytes_an_entry(const Program& program);
 
 /// Throws OutOfMemory. It names the innermost step.
 [[noreturn]] void throw_in_step(const Step& step, std::string_view message);
