@@ -28,15 +28,17 @@ struct CoordinateList {
 };
 
 /// Null if no method has room.
-std::shared_ptr<Pattern> multiply_by_spgemm(Cusparse& cusparse, const Pattern& left,
-                                            const Pattern& right, const ProductWork& work) {
+std::shared_ptr<Pattern> multiply_by_spgemm(Cusparse& cusparse, const PatternProduct& factors,
+                                            const ProductWork& work) {
+  const auto& [left, right, value_bytes] = factors;
   const auto methods = spgemm_methods(left, right, work);
   if (methods.empty()) return nullptr;
   // It has no form without values. Positive ones cannot cancel, whatever it does with zeros.
   constexpr int bytes_of_three_quarters = 0x3f;
   const Array values(cusparse.pool, Element::f32, std::max(left.entries, right.entries));
   cusparse.fill(values.items.data, bytes_of_three_quarters, values.items.bytes());
-  auto product = run_spgemm(cusparse, {left, values.items}, {right, values.items}, methods);
+  auto product =
+      run_spgemm(cusparse, {left, values.items}, {right, values.items}, methods, value_bytes);
   return product ? std::move(product->pattern) : nullptr;
 }
 
@@ -109,7 +111,7 @@ std::shared_ptr<Pattern> multiply_patterns(Cusparse& cusparse, const PatternProd
       product_route(left.rows, right.cols, work, product.is_wide(), vendor_only);
   if (route == ProductRoute::marking) return multiply_by_marking(cusparse, product);
   if (route == ProductRoute::vendor) {
-    if (auto pattern = multiply_by_spgemm(cusparse, left, right, work)) return pattern;
+    if (auto pattern = multiply_by_spgemm(cusparse, product, work)) return pattern;
   }
   // Also the last resort: it runs out of memory only if the result itself does not fit.
   return multiply_by_merging(cusparse, product, work);

@@ -5,7 +5,7 @@ lazysparse_set_test_options(failing_cuda_tests)
 target_link_libraries(failing_cuda_tests PRIVATE
   test_references test_support test_devices lazysparse_cuda_headers ${LAZYSPARSE_LINK_LIBRARIES})
 foreach(call IN ITEMS dlsym cudaMalloc cudaFree cudaMemcpyAsync cudaMemsetAsync cudaLaunchKernelExC
-    cudaStreamBeginCapture cudaGraphInstantiate cudaGraphLaunch)
+    cudaStreamBeginCapture cudaGraphInstantiate cudaGraphExecDestroy cudaGraphLaunch)
   target_link_options(failing_cuda_tests PRIVATE LINKER:--wrap=${call})
 endforeach()
 lazysparse_add_device_test(failing_cuda_tests.cuda cuda COMMAND failing_cuda_tests)

@@ -19,6 +19,7 @@ enum class Role : std::uint8_t { works, creates, destroys, compiles };
 struct LookedUp {
   void* function = nullptr;
   Role role = Role::works;
+  std::string name;
 };
 
 constexpr std::size_t most_functions = 160;
@@ -34,12 +35,15 @@ using Word = std::intptr_t;
 /// give each kind its own places and leave those to the caller, so one signature passes on any.
 template <std::size_t Number, std::size_t... Places>
 int stand_in(Word<Places>... words, float number) {
-  const auto [function, role] = looked_up[Number];
+  const auto& [function, role, name] = looked_up[Number];
   if (role == Role::compiles && sabotage.compilation_fails) {
     ++sabotage.refused_compilations;
     return failure;
   }
-  if ((role == Role::works || role == Role::creates) && sabotage.call_fails()) return failure;
+  if ((role == Role::works || role == Role::creates) && sabotage.call_fails()) {
+    sabotage.failed_functions.insert(name);
+    return failure;
+  }
   const int status = reinterpret_cast<int (*)(Word<Places>..., float)>(function)(words..., number);
   if (status == 0 && role == Role::creates) ++sabotage.live_objects;
   if (status == 0 && role == Role::destroys) --sabotage.live_objects;
@@ -81,7 +85,7 @@ void* fake_dlsym(void* library, const char* name) {
   std::size_t number = 0;
   while (looked_up.at(number).function != nullptr && looked_up[number].function != function)
     ++number;
-  if (looked_up[number].function == nullptr) looked_up[number] = {function, *role};
+  if (looked_up[number].function == nullptr) looked_up[number] = {function, *role, name};
   return stand_ins[number];
 }
 

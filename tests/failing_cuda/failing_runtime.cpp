@@ -12,12 +12,19 @@
 
 namespace lazysparse::test {
 
+namespace {
+
+cudaError_t counted(cudaError_t status) {
+  if (status == cudaSuccess) ++sabotage.live_objects;
+  return status;
+}
+
+}  // namespace
+
 REAL(cudaMalloc);
 IN_PLACE_OF(cudaMalloc, (void** block, std::size_t bytes)) {
   if (!sabotage.has_room()) return cudaErrorMemoryAllocation;
-  const cudaError_t status = real_cudaMalloc(block, bytes);
-  if (status == cudaSuccess) ++sabotage.live_objects;
-  return status;
+  return counted(real_cudaMalloc(block, bytes));
 }
 
 REAL(cudaFree);
@@ -26,7 +33,20 @@ IN_PLACE_OF(cudaFree, (void* block)) {
   return real_cudaFree(block);
 }
 
-// The runtime itself must refuse a launch, since CUB asks it for the last error.
+REAL(cudaGraphInstantiate);
+IN_PLACE_OF(cudaGraphInstantiate,
+            (cudaGraphExec_t * made, cudaGraph_t graph, unsigned long long flags)) {
+  if (sabotage.call_fails()) return cudaErrorInvalidValue;
+  return counted(real_cudaGraphInstantiate(made, graph, flags));
+}
+
+REAL(cudaGraphExecDestroy);
+IN_PLACE_OF(cudaGraphExecDestroy, (cudaGraphExec_t graph)) {
+  --sabotage.live_objects;
+  return real_cudaGraphExecDestroy(graph);
+}
+
+// The runtime itself must refuse a launch, so that it has the error to report later too.
 REAL(cudaLaunchKernelExC);
 IN_PLACE_OF(cudaLaunchKernelExC,
             (const cudaLaunchConfig_t* given, const void* kernel, void** arguments)) {
@@ -41,8 +61,6 @@ FAILING(cudaMemcpyAsync,
 FAILING(cudaMemsetAsync, (void* to, int value, std::size_t bytes, cudaStream_t stream),
         (to, value, bytes, stream))
 FAILING(cudaStreamBeginCapture, (cudaStream_t stream, cudaStreamCaptureMode mode), (stream, mode))
-FAILING(cudaGraphInstantiate, (cudaGraphExec_t * made, cudaGraph_t graph, unsigned long long flags),
-        (made, graph, flags))
 FAILING(cudaGraphLaunch, (cudaGraphExec_t graph, cudaStream_t stream), (graph, stream))
 
 }  // namespace lazysparse::test

@@ -52,7 +52,11 @@ TEST_CASE("faults in dense products") {
 TEST_CASE("faults in dense factors") { check_solve_on_gpu(dirichlet_poisson(4), {Method::lu}); }
 
 TEST_CASE("faults in sparse Cholesky factors") {
-  check_solve_on_gpu(dirichlet_poisson(large_side), {Method::cholesky});
+  const Triplets a = dirichlet_poisson(large_side);
+  check_solve_on_gpu(a, {Method::cholesky});
+  const auto x = solve(to_sparse<double>(a), Vector<double>::zeros(a.rows), {Method::cholesky});
+  const bool has_cudss = contains(explain(x).text(), "cuDSS");
+  CHECK(sabotage.failed_functions.contains(has_cudss ? "cudssExecute" : "cusolverSpDcsrcholSolve"));
 }
 
 TEST_CASE("faults in sparse LU factors") {
@@ -61,6 +65,15 @@ TEST_CASE("faults in sparse LU factors") {
 
 TEST_CASE("faults in an iteration with incomplete factors") {
   check_solve_on_gpu(dirichlet_poisson(4), {Method::cg, Preconditioner::ic});
+}
+
+TEST_CASE("faults in multigrid") {
+  check_solve_on_gpu(dirichlet_poisson(10), {Method::cg, Preconditioner::amg});
+}
+
+TEST_CASE("faults in least squares") {
+  const Triplets a = dirichlet_poisson(4);
+  check_on_gpu(a, whole_numbers<double>(a.cols), [](auto A, auto x) { return lstsq(A, A * x); });
 }
 
 TEST_CASE("a kernel that fails to compile is interpreted, and others are still compiled") {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <atomic>
+#include <set>
+#include <string>
 
 #include "tests/conformance/faults.hpp"
 
@@ -14,7 +16,9 @@ struct Sabotage {
   Countdown* countdown = nullptr;
   bool compilation_fails = false;
   std::atomic<int> refused_compilations = 0;
-  /// Blocks of memory, and the libraries' handles and descriptors.
+  /// Of the libraries.
+  std::set<std::string> failed_functions;
+  /// Blocks of memory, executable graphs, and the libraries' handles and descriptors.
   std::int64_t live_objects = 0;
 };
 

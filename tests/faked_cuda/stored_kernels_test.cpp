@@ -74,16 +74,21 @@ TEST_CASE_FIXTURE(EmptyCache, "a stored kernel that the driver rejects is compil
   CHECK(has_binary_for(step));
 }
 
-TEST_CASE_FIXTURE(EmptyCache, "a kernel that finds no room is loaded later, and compiled once") {
-  const auto step = copying(Element::i32);
-  device_is_full = true;
-  const GeneratedKernel refused = find_generated_kernel(step, architecture);
-  device_is_full = false;
-  CHECK(refused.function == nullptr);
-  CHECK(refused.compiled_now);
-  const GeneratedKernel loaded = find_generated_kernel(step, architecture);
-  CHECK(loaded.function != nullptr);
-  CHECK_FALSE(loaded.compiled_now);
+TEST_CASE_FIXTURE(EmptyCache,
+                  "a kernel that finds no room is loaded later, and not compiled again") {
+  for (const bool is_stored : {false, true}) {
+    CAPTURE(is_stored);
+    const auto step = copying(is_stored ? Element::boolean : Element::i32);
+    if (is_stored) cache.store(key_of(step), elf);
+    device_is_full = true;
+    const GeneratedKernel refused = find_generated_kernel(step, architecture);
+    device_is_full = false;
+    CHECK(refused.function == nullptr);
+    CHECK(refused.compiled_now == !is_stored);
+    const GeneratedKernel loaded = find_generated_kernel(step, architecture);
+    CHECK(loaded.function != nullptr);
+    CHECK_FALSE(loaded.compiled_now);
+  }
 }
 
 TEST_CASE_FIXTURE(EmptyCache, "kernels that are compiled side by side all reach the disk") {

@@ -52,7 +52,7 @@ bool has_cudss() { return loaded_cudss() != nullptr; }
 const LoadedLibrary& CudssSession::library() { return *loaded_cudss(); }
 
 void CudssSession::check(cudssStatus_t status, std::string_view call) {
-  if (status != CUDSS_STATUS_SUCCESS) is_spoilt_ = true;
+  if (status != CUDSS_STATUS_SUCCESS || shortage_) is_spoilt_ = true;
   if (shortage_) std::rethrow_exception(std::exchange(shortage_, nullptr));
   if (status == CUDSS_STATUS_SUCCESS) return;
   fail_call(*gpu_, call, status, status == CUDSS_STATUS_ALLOC_FAILED);
@@ -139,6 +139,7 @@ void CudssSession::create_objects(std::int64_t rows) {
 
 void CudssSession::create_data() {
   data_.reset();
+  stopgaps_.clear();
   cudssHandle_t handle = handle_.get();
   cudssData_t data = nullptr;
   LAZYSPARSE_CALL(*this, cudssDataCreate, handle, &data);
@@ -197,6 +198,13 @@ void CudssSession::execute(int phase) {
 }
 
 bool CudssSession::factor(SparseRef matrix, double least_pivot) {
+  LAZYSPARSE_CALL(*this, cudssMatrixSetValues, matrix_.get(), matrix.values.data);
+  configure(CUDSS_CONFIG_PIVOT_EPSILON, least_pivot);
+  eliminate();
+  return !has_failed_;
+}
+
+void CudssSession::eliminate() {
   // Where the factors cannot fit, this throws before any work is done.
   if (const std::int64_t more = peak_bytes_ - bytes(); more > pool_->room())
     (void)pool_->allocate(more);
@@ -205,19 +213,16 @@ bool CudssSession::factor(SparseRef matrix, double least_pivot) {
     LAZYSPARSE_CALL(*this, cudssDataSet, handle_.get(), data_.get(), CUDSS_DATA_INFO, &no_failure,
                     sizeof(no_failure));
   }
-  LAZYSPARSE_CALL(*this, cudssMatrixSetValues, matrix_.get(), matrix.values.data);
-  configure(CUDSS_CONFIG_PIVOT_EPSILON, least_pivot);
   point_at(placeholder_.items, placeholder_.items, 1);
   execute(CUDSS_PHASE_FACTORIZATION);
   // Pivots that were replaced need no count: the solvers probe the factors and check each residual.
   has_failed_ = ask<int>(CUDSS_DATA_INFO) != 0;
-  return !has_failed_;
 }
 
 void CudssSession::solve(ArrayRef x, ArrayRef b, std::int64_t columns) {
   if (is_spoilt_) {
     analyse();
-    execute(CUDSS_PHASE_FACTORIZATION);
+    eliminate();
     is_spoilt_ = false;
   }
   point_at(x, b, columns);

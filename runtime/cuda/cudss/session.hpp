@@ -37,7 +37,7 @@ class CudssSession {
   /// After an error, it first makes the factors again.
   void solve(ArrayRef x, ArrayRef b, std::int64_t columns);
 
-  /// After an error, cuDSS promises nothing about its data.
+  /// After an error cuDSS promises nothing about its data, and a stopgap would slow it down.
   [[nodiscard]] bool is_spoilt() const { return is_spoilt_; }
   [[nodiscard]] std::int64_t factor_entries();
   /// What it will take with factors, and what it takes now.
@@ -54,6 +54,7 @@ class CudssSession {
   void create_objects(std::int64_t rows);
   void create_data();
   void analyse();
+  void eliminate();
   void point_at(ArrayRef x, ArrayRef b, std::int64_t columns);
   void execute(int phase);
   template <class T>

@@ -24,25 +24,31 @@ namespace {
 constexpr std::size_t most_loaded_bytes = std::size_t{256} << 20;
 std::atomic<std::size_t> loaded_bytes = 0;
 
-/// Null on failure. It is never unloaded, since the plans and graphs of any context may refer to
-/// it.
-const void* load(const std::string& cubin) {
-  if (cubin.empty()) return nullptr;
+struct Loaded {
+  const void* function = nullptr;
+  cudaError_t status = cudaErrorInvalidKernelImage;
+};
+
+/// It is never unloaded, since the plans and graphs of any context may refer to it.
+Loaded load(const std::string& cubin) {
+  if (cubin.empty()) return {};
   cudaLibrary_t library = nullptr;
   cudaKernel_t kernel = nullptr;
-  if (cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0) ==
-      cudaSuccess) {
+  cudaError_t status =
+      cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  if (status == cudaSuccess) {
+    status = cudaLibraryGetKernel(&kernel, library, generated_kernel_name);
     // Loading is lazy, so a binary that the driver rejects shows only when asked about.
     cudaFuncAttributes attributes{};
-    if (cudaLibraryGetKernel(&kernel, library, generated_kernel_name) == cudaSuccess &&
-        cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess) {
+    if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, kernel);
+    if (status == cudaSuccess) {
       loaded_bytes += cubin.size();
-      return kernel;
+      return {kernel, status};
     }
     cudaLibraryUnload(library);
   }
   cudaGetLastError();
-  return nullptr;
+  return {nullptr, status};
 }
 
 struct Binary {
@@ -104,11 +110,13 @@ GeneratedKernel find_generated_kernel(std::span<const Instruction> instructions,
   if (entry->function != nullptr) return {.function = entry->function};
   if (!entry->binary) entry->binary = binary_for(instructions, architecture, true);
   Binary& binary = *entry->binary;
-  entry->function = load(binary.cubin);
-  if (entry->function == nullptr && binary.is_from_disk) {
+  Loaded loaded = load(binary.cubin);
+  if (loaded.function == nullptr && loaded.status != cudaErrorMemoryAllocation &&
+      binary.is_from_disk) {
     binary = binary_for(instructions, architecture, false);
-    entry->function = load(binary.cubin);
+    loaded = load(binary.cubin);
   }
+  entry->function = loaded.function;
   const GeneratedKernel kernel{entry->function, std::exchange(binary.compiled_now, false)};
   if (entry->function != nullptr) entry->binary.reset();
   return kernel;
