@@ -55,7 +55,7 @@ TEST_CASE("faults in sparse Cholesky factors") {
   const Triplets a = dirichlet_poisson(large_side);
   check_solve_on_gpu(a, {Method::cholesky});
   const auto x = solve(to_sparse<double>(a), Vector<double>::zeros(a.rows), {Method::cholesky});
-  const bool has_cudss = contains(explain(x).text(), "cuDSS");
+  const bool has_cudss = contains(explain(x).text(), "cudssExecute");
   CHECK(sabotage.failed_functions.contains(has_cudss ? "cudssExecute" : "cusolverSpDcsrcholSolve"));
 }
 

@@ -1,5 +1,6 @@
 # The CUDA back end itself with no GPU: the linker replaces the calls that these tests reach.
-add_executable(faked_cuda_tests stored_kernels_test.cpp two_devices_test.cpp ${LAZYSPARSE_OBJECTS})
+add_executable(faked_cuda_tests
+  signals_test.cpp stored_kernels_test.cpp two_devices_test.cpp ${LAZYSPARSE_OBJECTS})
 lazysparse_set_test_options(faked_cuda_tests)
 target_link_libraries(faked_cuda_tests PRIVATE
   test_support test_devices Boost::headers lazysparse_cuda_headers ${LAZYSPARSE_LINK_LIBRARIES})

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <array>
+#include <csignal>
 #include <filesystem>
 #include <lazysparse/errors.hpp>
 #include <memory>
@@ -58,9 +60,7 @@ std::string output_of(nvrtcProgram program, GetSize get_size, GetText get_text) 
   return text;
 }
 
-}  // namespace
-
-std::string compile_kernel(const std::string& source, int architecture) {
+std::string compile(const std::string& source, int architecture) {
   const SharedLibrary& library = nvrtc();
   const auto destroy = [call = LAZYSPARSE_SYMBOL(library, nvrtcDestroyProgram)](
                            nvrtcProgram program) { call(&program); };
@@ -80,6 +80,35 @@ std::string compile_kernel(const std::string& source, int architecture) {
                           LAZYSPARSE_SYMBOL(library, nvrtcGetProgramLog)));
   return output_of(program, LAZYSPARSE_SYMBOL(library, nvrtcGetCUBINSize),
                    LAZYSPARSE_SYMBOL(library, nvrtcGetCUBIN));
+}
+
+/// NVRTC's first compilation in a process takes over these signals, ends the process on two, and
+/// puts the handlers back without their flags and masks. So that one is empty, and brief. The
+/// signals wait for it, unless another thread takes them.
+void compile_nothing_first(int architecture) {
+  constexpr std::array signals{SIGINT, SIGTERM, SIGXFSZ};
+  std::array<struct sigaction, signals.size()> actions{};
+  sigset_t held;
+  sigset_t before;
+  sigemptyset(&held);
+  for (std::size_t k = 0; k < signals.size(); ++k) {
+    sigaddset(&held, signals[k]);
+    sigaction(signals[k], nullptr, &actions[k]);
+  }
+  const auto put_back = [&](const sigset_t* mask) {
+    for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k], &actions[k], nullptr);
+    pthread_sigmask(SIG_SETMASK, mask, nullptr);
+  };
+  pthread_sigmask(SIG_BLOCK, &held, &before);
+  const std::unique_ptr<const sigset_t, decltype(put_back)> at_the_end(&before, put_back);
+  compile("", architecture);
+}
+
+}  // namespace
+
+std::string compile_kernel(const std::string& source, int architecture) {
+  [[maybe_unused]] static const bool has_started = (compile_nothing_first(architecture), true);
+  return compile(source, architecture);
 }
 
 Digest compilation_key(const std::string& source, int architecture) {
