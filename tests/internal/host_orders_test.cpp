@@ -4,6 +4,7 @@
 #include <random>
 
 #include "runtime/solvers/host/orders.hpp"
+#include "tests/support/own_process_state.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -26,6 +27,19 @@ host::Matrix nonzeros_of(const Square& table) {
         if (table[i][j] != 0) visit(i, j, table[i][j]);
       }
     }
+  });
+}
+
+TEST_CASE("ordering leaves the application's signal handlers and rand() as they were") {
+  // A random graph fills in so much that CHOLMOD turns to METIS.
+  constexpr std::int64_t size = 4000;
+  const host::Matrix graph = host::distribute<double>(size, [](const auto& visit) {
+    std::mt19937 random(2);
+    for (std::int64_t k = 0; k < 4 * size; ++k) visit(k % size, std::int64_t(random() % size), 1.0);
+  });
+  check_keeps_process_state([&] {
+    const host::Fill fill = host::ordering_for(graph, {}).fill;
+    CHECK(fill.multiplications > 250 * fill.entries);
   });
 }
 

@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
-#include <array>
-#include <csignal>
 #include <filesystem>
 #include <lazysparse/errors.hpp>
 #include <memory>
@@ -14,6 +12,7 @@
 #include <vector>
 
 #include "runtime/cuda/shared_library.hpp"
+#include "runtime/loading/kept_process_state.hpp"
 #include "runtime/loading/loaded_library.hpp"
 
 namespace lazysparse::detail::cuda {
@@ -82,25 +81,10 @@ std::string compile(const std::string& source, int architecture) {
                    LAZYSPARSE_SYMBOL(library, nvrtcGetCUBIN));
 }
 
-/// NVRTC's first compilation in a process takes over these signals, ends the process on two, and
-/// puts the handlers back without their flags and masks. So that one is empty, and brief. The
-/// signals wait for it, unless another thread takes them.
+/// NVRTC's first compilation in a process takes over these signals, and ends the process on two of
+/// them. So that one is empty, and brief.
 void compile_nothing_first(int architecture) {
-  constexpr std::array signals{SIGINT, SIGTERM, SIGXFSZ};
-  std::array<struct sigaction, signals.size()> actions{};
-  sigset_t held;
-  sigset_t before;
-  sigemptyset(&held);
-  for (std::size_t k = 0; k < signals.size(); ++k) {
-    sigaddset(&held, signals[k]);
-    sigaction(signals[k], nullptr, &actions[k]);
-  }
-  const auto put_back = [&](const sigset_t* mask) {
-    for (std::size_t k = 0; k < signals.size(); ++k) sigaction(signals[k], &actions[k], nullptr);
-    pthread_sigmask(SIG_SETMASK, mask, nullptr);
-  };
-  pthread_sigmask(SIG_BLOCK, &held, &before);
-  const std::unique_ptr<const sigset_t, decltype(put_back)> at_the_end(&before, put_back);
+  const KeptProcessState kept{SIGINT, SIGTERM, SIGXFSZ};
   compile("", architecture);
 }
 

@@ -1,6 +1,7 @@
 // Orderings and Cholesky factors from CHOLMOD.
 #include <cstring>
 
+#include "runtime/loading/kept_process_state.hpp"
 #include "runtime/solvers/host/factors.hpp"
 #include "runtime/solvers/host/suitesparse/library.hpp"
 
@@ -165,9 +166,21 @@ std::optional<Order> cholmod_order(const Matrix& graph) {
   CholmodCommon common;
   common->supernodal = CHOLMOD_SIMPLICIAL;
   cholmod_sparse pattern = hermitian_view(graph, CHOLMOD_PATTERN);
-  const CholmodFactor L(LAZYSPARSE_SUITESPARSE(cholmod, cholmod_l_analyze)(&pattern, common.get()));
+  common->nmethods = 1;
+  auto& method = common->method[0];
+  const auto analysed_by = [&](int ordering) {
+    method.ordering = ordering;
+    return CholmodFactor(
+        LAZYSPARSE_SUITESPARSE(cholmod, cholmod_l_analyze)(&pattern, common.get()));
+  };
+  const CholmodFactor by_degree = analysed_by(CHOLMOD_AMD);
   common.check("cholmod_analyze");
-  return order_in(*L);
+  // This is CHOLMOD's own rule, taken in two steps so that only METIS need be guarded.
+  const double entries = method.lnz;
+  if (method.fl < 500 * entries || entries < 5 * common->anz) return order_in(*by_degree);
+  const KeptProcessState kept{SIGTERM, SIGABRT};
+  const CholmodFactor by_dissection = analysed_by(CHOLMOD_METIS);  // null in a build without METIS
+  return order_in(by_dissection && method.lnz < entries ? *by_dissection : *by_degree);
 }
 
 std::unique_ptr<Symbolic> cholmod_cholesky(const Matrix& matrix, const Ordering& ordering) {
