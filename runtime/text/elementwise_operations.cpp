@@ -5,24 +5,26 @@
 #include <array>
 
 #include "runtime/text/operations.hpp"
+#include "runtime/text/skipped_zeros.hpp"
 
 namespace lazysparse::detail::text {
 namespace {
 
-/// Whether it makes no difference that the zeros of a sparse matrix are skipped.
-bool keeps_zeros(const Call& call) {
-  constexpr std::array<std::string_view, 10> names{"*",    "/",   "hadamard", "abs",  "sign",
-                                                   "sqrt", "sin", "conj",     "real", "imag"};
-  return std::ranges::find(names, call.name()) != names.end();
+/// A sparse column may stand for a vector, whose zeros count.
+bool needs_vectors(Function function, const std::vector<Value>& values) {
+  const auto is_column_or_scalar = [](const Value& value) {
+    return is_sparse_column(value) || value_rank(value) == Rank::scalar;
+  };
+  return std::ranges::count(values, Rank::vector, value_rank) > 0 ||
+         (std::ranges::all_of(values, is_column_or_scalar) && !keeps_zeros(function, values));
 }
 
 /// The arguments, once they are known to be of one kind or scalars.
-std::vector<Value> broadcast(const Call& call) {
+std::vector<Value> broadcast(const Call& call, Function function, bool swapped = false) {
   std::vector<Value> values(call.size());
   for (std::size_t k = 0; k < call.size(); ++k) values[k] = call.value(k);
-  // A sparse column may stand for a vector, whose zeros count.
-  const bool vectors = std::ranges::count(values, Rank::vector, value_rank) > 0 ||
-                       (!keeps_zeros(call) && std::ranges::any_of(values, is_sparse_column));
+  const bool vectors =
+      needs_vectors(function, swapped ? std::vector{values[1], values[0]} : values);
   const Value* first_array = nullptr;
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (vectors && is_sparse_column(values[k])) values[k] = call.vector(k);
@@ -42,7 +44,7 @@ std::vector<Value> broadcast(const Call& call) {
 
 template <Function F, Need N = Need::field>
 Value unary(const Call& call) {
-  const Value operand = broadcast(call).front();
+  const Value operand = broadcast(call, F).front();
   const Term term = to_term(operand, value_element(operand, call.type()));
   return untyped::elementwise(F, {call.require(N, term)});
 }
@@ -65,7 +67,7 @@ Value build_where(const Call& call) {
   if (call.term(0).element() != Element::boolean) {
     call.reject(0, "the result of a comparison", "Write one such as x > 0.");
   }
-  const std::vector<Value> values = broadcast(call);
+  const std::vector<Value> values = broadcast(call, Function::where);
   const Element element = call.shared(values[1], values[2]);
   return untyped::elementwise(
       Function::where,
@@ -108,7 +110,7 @@ constexpr std::array elementwise_table{
 }  // namespace
 
 Term map_pair(const Call& call, Function function, Need need, bool swapped) {
-  std::vector<Value> values = broadcast(call);
+  std::vector<Value> values = broadcast(call, function, swapped);
   if (need == Need::mask) {
     for (const Value& value : values) call.require(need, value_element(value, call.type()));
   }

@@ -43,6 +43,13 @@ TEST_CASE_FIXTURE(Language, "a sparse column is a vector wherever its zeros woul
   check_same("divide(1, s)", term_of(divide(1.0, v)));
   check_same("pow(s, s)", term_of(pow(v, v)));
   check_same("where(!(s != 0), 1, s)", term_of(where(v == 0.0, 1.0, v)));
+  check_same("cast<double>(s > -1)", term_of(cast<double>(v > -1.0)));
+  check_same("cast<double>(0 >= s)", term_of(cast<double>(v <= 0.0)));
+  check_same("min(-1, s) + pow(s, 0)", term_of(min(-1.0, v) + pow(v, 0.0)));
+  check_same("where(s > 1, s, 7)", term_of(where(v > 1.0, v, 7.0)));
+  check_same("max(s, sum(x))", term_of(max(v, sum(x))));
+  CHECK_AS_IN_CPP(transpose(pow(s, 2.0) + divide(s, 2.0) + max(s, 0.0) + min(2.0, s)));
+  CHECK_AS_IN_CPP(transpose(where(s > 1.0 || s != 0.0, s, 0.0)));
   CHECK_AS_IN_CPP(abs(s) * transpose(2 * hadamard(s, -s) / 4));
 }
 
