@@ -37,7 +37,7 @@ Explanation explanation_of(Ending ending) {
               "Leave the preconditioner to solve, or choose jacobi."};
     case Ending::no_room:
       return {"the iteration or its preconditioner would not fit in memory",
-              "Free some values, or choose jacobi."};
+              "Free some values, give the context more memory, or choose jacobi."};
     case Ending::overflow:
       return {"the solution overflows", "Scale the system, or use double precision."};
     case Ending::rank_deficient:

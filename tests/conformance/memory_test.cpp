@@ -197,6 +197,14 @@ TEST_CASE_FIXTURE(UnderLimit,
   }
 }
 
+TEST_CASE("multigrid is not blamed for the basis of GMRES") {
+  const Triplets a = dirichlet_poisson(100);
+  const ContextScope scope(fresh_context(std::int64_t{12} << 20));
+  const SolveOptions options{
+      .method = Method::gmres, .preconditioner = Preconditioner::amg, .restart = 300};
+  CHECK_ERROR(OutOfMemory, "bytes step", eval(solve(to_sparse<double>(a), ones(a.rows), options)));
+}
+
 TEST_CASE("factors give way to the solutions of many right-hand sides") {
   const Triplets a = dirichlet_poisson(50);
   const Reference x = whole_numbers<double>(a.cols, 8);

@@ -56,8 +56,7 @@ void refuse_misspelt_number(const std::string& name, const std::string& given) {
   }
   throw InputError(
       fmt::format("{}={} is neither a file nor a number. Write numbers as 0.5, 1e-8 or 1+2i, with "
-                  "a decimal point "
-                  "and within the range of a double.",
+                  "a decimal point and within the range of a double.",
                   name, given));
 }
 

@@ -59,9 +59,9 @@ std::shared_ptr<const KeptOrdering> kept_ordering(Engine& engine, const Term& st
   });
 }
 
-/// The reflectors take more than R, and the more so the taller the matrix.
 }  // namespace
 
+// The reflectors take more than R, and the more so the taller the matrix.
 double sparse_qr_bytes(const host::QrOrdering& ordering, const Term& matrix) {
   const double tallness = as_double(std::max(matrix.rows(), matrix.cols())) /
                           as_double(std::min(matrix.rows(), matrix.cols()));

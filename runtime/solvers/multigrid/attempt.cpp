@@ -13,7 +13,12 @@ constexpr std::int64_t unremarkable_iterations = 40;
 
 Outcome iterate_on_hierarchy(const System& system, const Goal& goal, IterativeMethod method,
                              const std::optional<Candidate>& start, bool afresh) {
-  const auto hierarchy = hierarchy_for(system, afresh);
+  std::shared_ptr<const Hierarchy> hierarchy;
+  try {
+    hierarchy = hierarchy_for(system, afresh);
+  } catch (const OutOfMemory&) {
+    return {Ending::no_room, start};
+  }
   if (!hierarchy) return {Ending::no_hierarchy, start};
   method.hierarchy = hierarchy.get();
   const Note<std::int64_t> when_new(system, "iterations with new aggregates");
@@ -46,11 +51,7 @@ Outcome solve_with_multigrid(const System& system, const Goal& goal, const Itera
     return {Ending::no_room, start};
   if (!has_room_for_multigrid(shape, system.facts.summary, target))
     return {Ending::no_hierarchy, start};
-  try {
-    return iterate_on_hierarchy(system, goal, method, start, false);
-  } catch (const OutOfMemory&) {
-    return {Ending::no_room, start};
-  }
+  return iterate_on_hierarchy(system, goal, method, start, false);
 }
 
 }  // namespace lazysparse::detail::solvers
