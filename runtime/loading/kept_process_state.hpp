@@ -1,5 +1,5 @@
 // Around a call into a library that takes over signals or reseeds rand(), as NVRTC and METIS do.
-// Both put handlers back without their flags and masks.
+// Their handlers end or crash the process, and they put the old ones back without flags and masks.
 #pragma once
 
 #include <array>
@@ -7,14 +7,13 @@
 #include <cstdint>
 #include <initializer_list>
 #include <mutex>
-#include <utility>
+#include <thread>
 #include <vector>
 
 namespace lazysparse::detail {
 
-/// Puts back the handlers of these signals and the state of rand(). Until then this thread holds
-/// the signals back, except SIGABRT. Only one lives at a time, or it would keep another library's
-/// state.
+/// A thread puts the handlers of these signals back as soon as it sees them replaced. The state of
+/// rand() follows at the end. Only one lives at a time, or it would keep another library's state.
 class KeptProcessState {
  public:
   explicit KeptProcessState(std::initializer_list<int> signals);
@@ -23,9 +22,16 @@ class KeptProcessState {
   ~KeptProcessState();
 
  private:
+  struct Disposition {
+    int signal = 0;
+    struct sigaction action {};
+  };
+
+  void watch(const std::stop_token& stop) const;
+
   std::scoped_lock<std::mutex> lock_;
-  std::vector<std::pair<int, struct sigaction>> actions_;
-  sigset_t mask_{};
+  std::vector<Disposition> dispositions_;
+  std::jthread watcher_;
   /// As large as the default one, so that a seed gives the usual sequence.
   std::array<std::int32_t, 32> own_random_state_{};
   char* random_state_ = nullptr;

@@ -117,7 +117,7 @@ TEST_CASE("a long solve shows its iterations, and interrupting it leaves the out
                   "n=1000000 --method cg --preconditioner jacobi --max-iterations 9000000 "
                   "-o x.mtx 2>{1}",
                   shift, terminal.path()),
-      // For some milliseconds NVRTC would answer the signal, with an exit status of its own.
+      // For a moment NVRTC would answer the signal, with an exit status of its own.
       "export TERM=xterm LAZYSPARSE_WITHOUT=nvrtc && echo $$ >pid");
   CHECK(terminal.shows("solving by cg with jacobi: iteration "));
   CHECK(terminal.shows(", residual "));

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <functional>
@@ -14,8 +15,12 @@ inline void check_keeps_process_state(const std::function<void()>& work) {
   struct sigaction own {};
   own.sa_sigaction = [](int, siginfo_t*, void*) {};
   own.sa_flags = SA_SIGINFO;
-  struct sigaction before {};
-  REQUIRE(sigaction(SIGTERM, &own, &before) == 0);
+  sigemptyset(&own.sa_mask);
+  sigaddset(&own.sa_mask, SIGUSR2);
+  constexpr std::array signals{SIGINT, SIGTERM, SIGABRT, SIGXFSZ};
+  std::array<struct sigaction, signals.size()> before{};
+  for (std::size_t k = 0; k < signals.size(); ++k)
+    REQUIRE(sigaction(signals[k], &own, &before[k]) == 0);
   std::srand(5);
   const int next = std::rand();
   std::srand(5);
@@ -23,13 +28,14 @@ inline void check_keeps_process_state(const std::function<void()>& work) {
   work();
 
   CHECK(std::rand() == next);
-  struct sigaction after {};
-  REQUIRE(sigaction(SIGTERM, &before, &after) == 0);
-  CHECK((after.sa_sigaction == own.sa_sigaction));
-  CHECK((after.sa_flags & (SA_SIGINFO | SA_RESTART | SA_NODEFER)) == SA_SIGINFO);
-  sigset_t blocked;
-  REQUIRE(pthread_sigmask(SIG_BLOCK, nullptr, &blocked) == 0);
-  CHECK(sigismember(&blocked, SIGTERM) == 0);
+  for (std::size_t k = 0; k < signals.size(); ++k) {
+    CAPTURE(signals[k]);
+    struct sigaction after {};
+    REQUIRE(sigaction(signals[k], &before[k], &after) == 0);
+    CHECK((after.sa_sigaction == own.sa_sigaction));
+    CHECK((after.sa_flags & (SA_SIGINFO | SA_RESTART | SA_NODEFER)) == SA_SIGINFO);
+    CHECK(sigismember(&after.sa_mask, SIGUSR2) == 1);
+  }
 }
 // NOLINTEND(concurrency-mt-unsafe)
 

@@ -81,8 +81,8 @@ std::string compile(const std::string& source, int architecture) {
                    LAZYSPARSE_SYMBOL(library, nvrtcGetCUBIN));
 }
 
-/// NVRTC's first compilation in a process takes over these signals, and ends the process on two of
-/// them. So that one is empty, and brief.
+/// NVRTC's first compilation in a process takes over these signals. So that one is empty, and
+/// brief.
 void compile_nothing_first(int architecture) {
   const KeptProcessState kept{SIGINT, SIGTERM, SIGXFSZ};
   compile("", architecture);
