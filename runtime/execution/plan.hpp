@@ -55,10 +55,9 @@ struct Plan {
   Program program;
   /// By region and step; null unless the step is fused.
   std::vector<std::vector<std::shared_ptr<RowKernel>>> kernels;
-  Demand largest_array =
-      std::ranges::max({largest_demand(program, program.regions[0], Home::owned),
-                        largest_demand(program, program.regions[0], Home::scratch)},
-                       {}, &Demand::bytes);
+  Demand largest_array = std::ranges::max(
+      largest_demand(program, program.regions[0], Home::owned),
+      largest_demand(program, program.regions[0], Home::scratch), {}, &Demand::bytes);
   std::vector<std::uint8_t> value_bytes = value_bytes_an_entry(program);
   /// Different for each plan of a context.
   std::int64_t number = 0;
