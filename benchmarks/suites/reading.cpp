@@ -40,8 +40,7 @@ const MarketFile& file_of_row(benchmark::State& state, const HostMatrix& A, File
 void add_reading_tables() {
   for (const ReadingTable& table : reading_tables) {
     add_rows(table.name, {stencil_matrix({100, 2}, Neighbours::along_axes),
-                          stencil_matrix({1000, 2}, Neighbours::along_axes),
-                          {"mesh_200k", [] { return mesh(40); }, Origin::extra}});
+                          stencil_matrix({1000, 2}, Neighbours::along_axes), mesh_matrix()});
     add_library(table.name, [form = table.form](benchmark::State& state, const HostMatrix& A) {
       library_reading(state, file_of_row(state, A, form));
     });

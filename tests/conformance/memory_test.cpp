@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(UnderLimit, "a product is refused from its count where only it
   // No row of these factors gives the size away. SpGEMM needs much memory to count.
   const S parts = kron(identity<double>(100), row_of_ones(30));
   const S ones_by_parts = kron(transpose(row), row_of_ones(100));
-  const auto by_parts = S(ones_by_parts) * parts;
+  const auto by_parts = ones_by_parts * parts;
   CHECK_ERROR(OutOfMemory, "bytes", eval(by_parts));
   if (!is_vendor_only_mode()) CHECK(context.statistics().peak_bytes < limit / 3);
 

@@ -22,7 +22,7 @@ std::int64_t fewest_entries(const AnyCsr& left, std::int64_t rows, const AnyCsr&
 }
 
 /// The count has to come before the allocation. So that it need not find the rows again, each chunk
-/// keeps its first ones, as far as its share of as many columns as the factors have goes.
+/// keeps its first ones, as far as its share of `most_kept` columns goes.
 template <class Finder>
 std::shared_ptr<Pattern> build_product(const Team& team, Pool& pool, const RowChunks& chunks,
                                        const Finder& finder, const PatternProduct& factors) {

@@ -130,7 +130,7 @@ Prepared prepare_regularised_lu(const System& system, double tolerance) {
   if (kept->factors.defect) return *kept->factors.defect;
   return ready(
       [&system, kept, element, n](const Term& b) {
-        const Term zeros = untyped::filled(b.rank(), n, b.cols(), constant(element, 0));
+        const Term zeros = untyped::zeros(b.rank(), element, n, b.cols());
         const Term rhs = untyped::vstack({mapped_by(1.0 / system.row_sizes(), b), zeros});
         return untyped::slice(kept->factors.solve(system.engine, rhs), {n, 2 * n}, {0, b.cols()});
       },

@@ -60,7 +60,7 @@ std::shared_ptr<QrFactors> without_pivots(const Term& matrix) {
   auto factors = std::make_shared<QrFactors>();
   factors->full_rank = false;
   factors->solve = [unknowns = matrix.cols()](Engine&, const Term& b) {
-    return computed(untyped::filled(b.rank(), unknowns, b.cols(), constant(b.element(), 0)));
+    return computed(untyped::zeros(b.rank(), b.element(), unknowns, b.cols()));
   };
   return factors;
 }
