@@ -12,11 +12,12 @@
 
 namespace lazysparse::detail {
 
-/// A thread puts the handlers of these signals back as soon as it sees them replaced. The state of
+/// A thread puts the handlers of these signals back as soon as it sees the library's. The state of
 /// rand() follows at the end. Only one lives at a time, or it would keep another library's state.
 class KeptProcessState {
  public:
-  explicit KeptProcessState(std::initializer_list<int> signals);
+  /// `library_function` is any function in the file that holds the library's handlers.
+  KeptProcessState(const void* library_function, std::initializer_list<int> signals);
   KeptProcessState(const KeptProcessState&) = delete;
   KeptProcessState& operator=(const KeptProcessState&) = delete;
   ~KeptProcessState();
@@ -27,9 +28,13 @@ class KeptProcessState {
     struct sigaction action {};
   };
 
+  using Handler = void (*)(int);
+
+  [[nodiscard]] bool is_of_library(Handler handler) const;
   void watch(const std::stop_token& stop) const;
 
   std::scoped_lock<std::mutex> lock_;
+  const void* library_;
   std::vector<Disposition> dispositions_;
   std::jthread watcher_;
   /// As large as the default one, so that a seed gives the usual sequence.

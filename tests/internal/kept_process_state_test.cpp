@@ -7,11 +7,17 @@ namespace {
 
 volatile std::sig_atomic_t has_been_signalled = 0;
 
+void handler_of_library(int) {}
+
+detail::KeptProcessState keep_from_library() {
+  return {reinterpret_cast<const void*>(handler_of_library), {SIGUSR1}};
+}
+
 TEST_CASE("a signal reaches the application while a library that took it over is still at work") {
   const auto before = std::signal(SIGUSR1, [](int) { has_been_signalled = 1; });
   {
-    const detail::KeptProcessState kept{SIGUSR1};
-    std::signal(SIGUSR1, SIG_IGN);
+    const detail::KeptProcessState kept = keep_from_library();
+    std::signal(SIGUSR1, handler_of_library);
     for (int attempt = 0; attempt < 60'000 && has_been_signalled == 0; ++attempt) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
       std::raise(SIGUSR1);
@@ -19,6 +25,16 @@ TEST_CASE("a signal reaches the application while a library that took it over is
   }
   CHECK(has_been_signalled == 1);
   std::signal(SIGUSR1, before);
+}
+
+TEST_CASE("a signal that the application resets while a library is at work stays reset") {
+  const auto before = std::signal(SIGUSR1, [](int) { has_been_signalled = 1; });
+  {
+    const detail::KeptProcessState kept = keep_from_library();
+    std::signal(SIGUSR1, SIG_DFL);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  CHECK((std::signal(SIGUSR1, before) == SIG_DFL));
 }
 
 }  // namespace

@@ -35,11 +35,14 @@ void check(nvrtcResult result, const std::string& log = {}) {
                                 LAZYSPARSE_SYMBOL(nvrtc(), nvrtcGetErrorString)(result), log));
 }
 
+const void* any_nvrtc_function() {
+  return reinterpret_cast<const void*>(LAZYSPARSE_SYMBOL(nvrtc(), nvrtcVersion));
+}
+
 /// NVRTC does not tell its patch level, so the size of its file stands for that.
 std::uint64_t library_bytes() {
   Dl_info found{};
-  if (dladdr(reinterpret_cast<void*>(LAZYSPARSE_SYMBOL(nvrtc(), nvrtcVersion)), &found) == 0)
-    return 0;
+  if (dladdr(any_nvrtc_function(), &found) == 0) return 0;
   std::error_code ignored;
   return std::filesystem::file_size(found.dli_fname, ignored);
 }
@@ -84,7 +87,7 @@ std::string compile(const std::string& source, int architecture) {
 /// NVRTC's first compilation in a process takes over these signals. So that one is empty, and
 /// brief.
 void compile_nothing_first(int architecture) {
-  const KeptProcessState kept{SIGINT, SIGTERM, SIGXFSZ};
+  const KeptProcessState kept(any_nvrtc_function(), {SIGINT, SIGTERM, SIGXFSZ});
   compile("", architecture);
 }
 

@@ -159,6 +159,13 @@ class CholmodSymbolic final : public Symbolic {
   CholmodFactor skeleton_;
 };
 
+/// METIS is a library of its own, or else hidden inside CHOLMOD.
+const void* function_beside_metis_handler() {
+  auto* const handler = suitesparse().cholmod.optional_symbol<void(int)>("gk_sigthrow");
+  if (handler != nullptr) return reinterpret_cast<const void*>(handler);
+  return reinterpret_cast<const void*>(LAZYSPARSE_SUITESPARSE(cholmod, cholmod_l_analyze));
+}
+
 }  // namespace
 
 std::optional<Order> cholmod_order(const Matrix& graph) {
@@ -178,7 +185,7 @@ std::optional<Order> cholmod_order(const Matrix& graph) {
   // This is CHOLMOD's own rule, taken in two steps so that only METIS need be guarded.
   const double entries = method.lnz;
   if (method.fl < 500 * entries || entries < 5 * common->anz) return order_in(*by_degree);
-  const KeptProcessState kept{SIGTERM, SIGABRT};
+  const KeptProcessState kept(function_beside_metis_handler(), {SIGTERM, SIGABRT});
   const CholmodFactor by_dissection = analysed_by(CHOLMOD_METIS);  // null in a build without METIS
   return order_in(by_dissection && method.lnz < entries ? *by_dissection : *by_degree);
 }
