@@ -7,6 +7,7 @@
 
 #include "compiler/elements.hpp"
 #include "runtime/c/handles.hpp"
+#include "runtime/text/call.hpp"
 #include "runtime/text/value_types.hpp"
 #include "runtime/views/view.hpp"
 #include "runtime/views/watched_memory.hpp"
@@ -58,8 +59,10 @@ lazysparse_status lazysparse_run(lazysparse_formula* formula, const char* target
     const auto& [view, is_writable] = state.bindings.array(target);
     if (!is_writable)
       throw InputError(fmt::format("{} was bound without LAZYSPARSE_WRITABLE.", target));
-    const Term result = state.bindings.build(formula->parsed);
-    check_target(result, untyped::reading(*view), target);
+    const Term current = untyped::reading(*view);
+    const Term written = state.bindings.build(formula->parsed);
+    const Term result = current.rank() == Rank::vector ? text::column_as_vector(written) : written;
+    check_target(result, current, target);
     untyped::write_to(target, *view, result);
     if (!state.is_on_callers_stream) state.context.synchronize();
   });

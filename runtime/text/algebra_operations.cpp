@@ -37,8 +37,8 @@ Value add_or_subtract(const Call& call) {
     call.require(Need::numbers, call.shared(a, b));
     return untyped::elementwise(F, {std::get<Term>(a), std::get<Term>(b)});
   }
-  if ((left == Rank::sparse && right == Rank::scalar) ||
-      (left == Rank::scalar && right == Rank::sparse)) {
+  if ((left == Rank::sparse && !is_sparse_column(a) && right == Rank::scalar) ||
+      (right == Rank::sparse && !is_sparse_column(b) && left == Rank::scalar)) {
     call.fail("only a matrix adds to a sparse matrix. Did you mean s * identity(A.rows())?");
   }
   return map_pair(call, F, Need::numbers);
@@ -69,8 +69,7 @@ Value build_quotient(const Call& call) {
 }
 
 Term right_hand_side(const Call& call, const Term& matrix) {
-  Term rhs = call.term(1);
-  if (is_sparse_column(rhs)) rhs = call.vector(1);
+  Term rhs = column_as_vector(call.term(1));
   if (rhs.rank() != Rank::vector && rhs.rank() != Rank::dense) {
     call.reject(1, "a vector or a dense matrix",
                 rhs.rank() == Rank::sparse ? "Convert it with dense(...)."

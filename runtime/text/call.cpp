@@ -53,6 +53,10 @@ bool is_sparse_column(const Value& value) {
   return value_rank(value) == Rank::sparse && std::get<Term>(value).cols() == 1;
 }
 
+Term column_as_vector(const Term& term) {
+  return is_sparse_column(term) ? untyped::col(term, untyped::integer(0)) : term;
+}
+
 Call::Call(std::string_view name, Place place, std::vector<Argument> arguments,
            std::optional<Element> type, const Scope& scope)
     : name_(name), place_(place), arguments_(std::move(arguments)), type_(type), scope_(&scope) {}
@@ -97,8 +101,7 @@ Term Call::array(std::size_t k) const {
 }
 
 Term Call::vector(std::size_t k) const {
-  Term given = term(k);
-  if (is_sparse_column(given)) return untyped::col(given, untyped::integer(0));
+  Term given = column_as_vector(term(k));
   if (given.rank() == Rank::scalar) reject(k, "a vector", "constant(n, value) makes one.");
   if (given.rank() != Rank::vector) {
     reject(k, "a vector", "col(A, j) and diagonal(A) give vectors of a matrix.");

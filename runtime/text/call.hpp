@@ -73,5 +73,7 @@ class Call {
 };
 
 [[nodiscard]] bool is_sparse_column(const Value& value);
+/// Such a column as a vector; any other term as it is.
+[[nodiscard]] Term column_as_vector(const Term& term);
 
 }  // namespace lazysparse::detail::text

@@ -1,4 +1,5 @@
 // <lazysparse/structure.hpp> as text, and the methods that give sizes.
+#include <algorithm>
 #include <array>
 
 #include "runtime/text/operations.hpp"
@@ -28,14 +29,16 @@ Value with_offset(const Call& call) {
 
 template <Term (*F)(const untyped::Terms&)>
 Value stacked(const Call& call) {
-  untyped::Terms parts{call.array(0)};
-  for (std::size_t k = 1; k < call.size(); ++k) {
-    const Term part = call.array(k);
-    if (part.rank() != parts[0].rank()) {
+  untyped::Terms parts;
+  for (std::size_t k = 0; k < call.size(); ++k) parts.push_back(call.array(k));
+  if (std::ranges::count(parts, Rank::vector, &Term::rank) > 0)
+    std::ranges::transform(parts, parts.begin(), column_as_vector);
+  for (std::size_t k = 1; k < parts.size(); ++k) {
+    if (parts[k].rank() != parts[0].rank()) {
       call.reject(k, "the same kind as its first part",
                   "Parts are all sparse, all dense or all vectors.");
     }
-    parts.push_back(call.matching(parts[0], part));
+    parts[k] = call.matching(parts[0], parts[k]);
   }
   return F(parts);
 }

@@ -36,6 +36,17 @@ static void keep(lazysparse_context* context, const char* text, const char* name
   lazysparse_destroy_formula(formula);
 }
 
+/* With a floor of zero the result is sparse, and with any above it a vector. */
+static void a_sparse_column_fills_a_vector(Fixture* f) {
+  keep(f->context, "slice(A, {0, 3}, {0, 1})", "s");
+  CHECK_OK(lazysparse_set_real(f->context, "floor", 2));
+  CHECK_OK(run_text(f->context, "max(s, floor)", "y"));
+  CHECK_VALUES(f->y, 2, 2, 3);
+  CHECK_OK(lazysparse_set_real(f->context, "floor", 0));
+  CHECK_OK(run_text(f->context, "max(s, floor)", "y"));
+  CHECK_VALUES(f->y, 1, 0, 3);
+}
+
 static void work_on_kept_results_is_not_repeated(Fixture* f) {
   const long at_first = numeric_runs();
   long numeric = 0;
@@ -184,6 +195,7 @@ void test_reuse(void) {
   run_case(a_sparse_result_changes_what_is_bound_to_its_arrays);
   run_case(a_default_context_is_its_own);
   run_case(results_of_any_kind_can_be_kept);
+  run_case(a_sparse_column_fills_a_vector);
   run_case(indices_can_be_bound);
   run_case(a_run_changes_all_that_shares_its_target);
   run_case(names_can_be_bound_again);

@@ -48,6 +48,10 @@ TEST_CASE_FIXTURE(Language, "a sparse column is a vector wherever its zeros woul
   check_same("min(-1, s) + pow(s, 0)", term_of(min(-1.0, v) + pow(v, 0.0)));
   check_same("where(s > 1, s, 7)", term_of(where(v > 1.0, v, 7.0)));
   check_same("max(s, sum(x))", term_of(max(v, sum(x))));
+  check_same("pow(s, 2) + 1", term_of(pow(v, 2.0) + 1.0));
+  check_same("1 - cast<double>(s > 0)", term_of(1.0 - cast<double>(v > 0.0)));
+  check_same("vstack(pow(s, 2), x, s)", term_of(vstack(pow(v, 2.0), x, v)));
+  CHECK_AS_IN_CPP(vstack(s, s));
   CHECK_AS_IN_CPP(transpose(pow(s, 2.0) + divide(s, 2.0) + max(s, 0.0) + min(2.0, s)));
   CHECK_AS_IN_CPP(transpose(where(s > 1.0 || s != 0.0, s, 0.0)));
   CHECK_AS_IN_CPP(abs(s) * transpose(2 * hadamard(s, -s) / 4));
