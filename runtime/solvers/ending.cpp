@@ -39,7 +39,8 @@ Explanation explanation_of(Ending ending) {
       return {"the iteration or its preconditioner would not fit in memory",
               "Free some values, give the context more memory, or choose jacobi."};
     case Ending::overflow:
-      return {"the solution overflows", "Scale the system, or use double precision."};
+      return {"the solution overflows",
+              "Scale the system, or, if it is in single precision, use double."};
     case Ending::rank_deficient:
       return {"the matrix does not have full rank, or nearly so",
               "Leave the method to lstsq, or give a damping."};
@@ -55,8 +56,8 @@ Explanation explanation_of(Ending ending) {
       return {
           "the matrix is singular to working precision, and the right-hand side is not in its "
           "range, or rounding keeps the residual above the tolerance",
-          "Use lstsq for a least-squares solution, give the null space, loosen the tolerance, or "
-          "use double precision."};
+          "Use lstsq for a least-squares solution, give the null space, loosen the tolerance, or, "
+          "if the system is in single precision, use double."};
     case Ending::ill_conditioned:
       return {"the matrix is so close to singular that refinement does not converge",
               "Use lstsq with damping or a rank tolerance, or a looser tolerance."};
