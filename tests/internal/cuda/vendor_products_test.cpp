@@ -144,6 +144,23 @@ TEST_CASE("vendor: every method of SpGEMM gives the product, cancelled entries i
   }
 }
 
+TEST_CASE("vendor: SpGEMM refuses a result whose values cannot fit" * needs_gpu()) {
+  constexpr Index limit = 50'000'000;
+  Bench bench = Bench::on_gpu({.memory_limit = limit});
+  const CrowdedProduct factors(bench);
+  const SparseRef left = bench.matrix(*factors.left, Element::f32, 1);
+  const SparseRef right = bench.matrix(*factors.right, Element::f32, 2);
+  const Index entries = bench->multiply({left.pattern, right.pattern})->entries;
+
+  Cusparse cusparse({bench.gpu(), *bench.backend.pool});
+  const auto multiply = [&](Index bytes_an_entry) {
+    return run_spgemm(cusparse, left, right, {{CUSPARSE_SPGEMM_ALG1}}, bytes_an_entry);
+  };
+  CHECK(multiply(limit / entries / 2).has_value());
+  const std::string count = "at least " + std::to_string(entries) + " entries";
+  CHECK_THROWS_WITH_AS(multiply(limit / entries), doctest::Contains(count.c_str()), OutOfMemory);
+}
+
 TEST_CASE("vendor: a product finishes under any limit that holds its result" * needs_gpu()) {
   const auto multiply = [](Bench& bench) {
     const auto [left, right] = CrowdedProduct(bench);
