@@ -4,6 +4,7 @@
 #include "tests/conformance/counts.hpp"
 #include "tests/conformance/systems.hpp"
 #include "tests/support/data.hpp"
+#include "tests/support/own_process_state.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -75,6 +76,16 @@ TEST_CASE_TEMPLATE("each factorisation solves by itself, for one column and for 
       CHECK_MATCHES(solve(A, to_dense<T>(a * x), once), x, tolerance);
       if (side < large_side) CHECK_MATCHES(solve(dense(A), to_dense<T>(a * x), once), x, tolerance);
     }
+  }
+}
+
+// cuDSS, cuSOLVER and METIS all import rand().
+TEST_CASE("factorising leaves the application's signal handlers and rand() as they were") {
+  const ContextScope scope(fresh_context());
+  for (const Method method : direct_methods) {
+    CAPTURE(method);
+    const Triplets a = fit_for<double>(method, large_side);
+    check_keeps_process_state([&] { check_alone<double>(a, method); });
   }
 }
 
