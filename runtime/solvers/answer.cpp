@@ -86,6 +86,11 @@ std::string room_figures(const Engine& engine, std::string_view what_takes, doub
                      bytes_text(as_double(engine.backend.pool->room())));
 }
 
+std::string copies_figures(const Engine& engine, double entries, Element element) {
+  return room_figures(engine, "That needs the room of several copies, of which one takes",
+                      entries * as_double(size_of(element) + size_of(Element::i32)));
+}
+
 void throw_failure(std::string_view problem, const Answer& answer) {
   const SolveReport& report = answer.report;
   const auto [cause, remedy] = explanation_of(answer.ending);

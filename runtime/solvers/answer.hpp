@@ -41,6 +41,8 @@ class Record {
 /// For an answer that failed for lack of memory. `what_takes` is such as "Multigrid takes".
 [[nodiscard]] std::string room_figures(const Engine& engine, std::string_view what_takes,
                                        double bytes);
+/// The same for sparse factors, or a preconditioner, with so many entries.
+[[nodiscard]] std::string copies_figures(const Engine& engine, double entries, Element element);
 
 /// `problem` is such as "solve with a 3x3 matrix".
 [[noreturn]] void throw_failure(std::string_view problem, const Answer& answer);

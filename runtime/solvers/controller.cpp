@@ -51,9 +51,7 @@ class Controller {
     }
     const double entries =
         is_iterative(last.method) ? matrix.entries : known_cost(system_, last.method).entries;
-    const double entry_bytes = as_double(size_of(system_.matrix.element()) + size_of(Element::i32));
-    return room_figures(system_.engine, "That needs the room of several copies, of which one takes",
-                        entries * entry_bytes);
+    return copies_figures(system_.engine, entries, system_.matrix.element());
   }
 
  private:

@@ -288,6 +288,13 @@ TEST_CASE("QR that does not fit says how much it takes") {
               eval(lstsq(to_sparse<double>(a), V::constant(a.rows, 1), {Method::qr})));
 }
 
+TEST_CASE("LU for lstsq that does not fit says how much it takes") {
+  const Triplets a = gradient(60, 0.25);
+  const ContextScope scope(Context::cpu({.memory_limit = 3 << 20}));
+  CHECK_ERROR(SolveError, "factors memory takes about free",
+              eval(lstsq(to_sparse<double>(a), V::constant(a.rows, 1), {Method::lu})));
+}
+
 TEST_CASE_FIXTURE(InFreshContext, "lstsq keeps its factors for the next right-hand side") {
   const S A = to_sparse<double>(gradient(small_side, 0.25));
   for (const Method method : {Method::qr, Method::lu}) {

@@ -4,7 +4,9 @@
 //   wide: [alpha, B'; B, 0] [x; y] = [0; b / sizes]
 #include <cmath>
 
+#include "runtime/solvers/answer.hpp"
 #include "runtime/solvers/direct/direct.hpp"
+#include "runtime/solvers/direct/factoring_cost.hpp"
 #include "runtime/solvers/least_squares/problem.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/written_operator.hpp"
@@ -70,7 +72,10 @@ Fit fit_by_lu(const LeastSquares& problem, const Term& b) {
   const System system(engine, augmented->matrix.term(engine));
   const Prepared prepared = prepare_lu(system, true);
   if (const Ending* defect = std::get_if<Ending>(&prepared)) {
-    return {*defect == Ending::singular ? Ending::rank_deficient : *defect};
+    Fit failure{*defect == Ending::singular ? Ending::rank_deficient : *defect};
+    if (*defect == Ending::too_large)
+      failure.figures = copies_figures(engine, known_cost(system, Method::lu).entries, A.element());
+    return failure;
   }
 
   Corrector& factors = *std::get<std::unique_ptr<Corrector>>(prepared);

@@ -67,10 +67,7 @@ class Controller {
     experience_.values = problem_.sizes->id();
     if (note_) note_->write(experience_);
     Answer answer = record_.answer(x);
-    if (answer.ending == Ending::too_large &&
-        (latest_route_ == LstsqRoute::sparse_qr || latest_route_ == LstsqRoute::dense_qr)) {
-      answer.figures = room_figures(problem_.engine, "They take", qr_bytes());
-    }
+    if (answer.ending == Ending::too_large) answer.figures = figures_;
     return answer;
   }
 
@@ -78,13 +75,6 @@ class Controller {
   [[nodiscard]] double columns() const { return as_double(rhs_.cols()); }
   [[nodiscard]] bool has_failed(LstsqRoute route) const {
     return experience_.failed[static_cast<std::size_t>(route)];
-  }
-
-  [[nodiscard]] double qr_bytes() const {
-    const Term A = problem_.formed();
-    return latest_route_ == LstsqRoute::dense_qr
-               ? dense_qr_bytes(shape_of(A))
-               : sparse_qr_bytes(sparse_qr_ordering(problem_.engine, A), A);
   }
 
   void heed(const LstsqExperience& experience) {
@@ -150,8 +140,8 @@ class Controller {
     column_iterations_ = 0;
     for (std::size_t k = first_rung_; k < ladder_.size(); ++k) {
       const auto [route, rung] = ladder_[k];
-      latest_route_ = route;
       const Fit fit = by_rung(k, b, column);
+      if (fit.ending == Ending::too_large) figures_ = fit.figures;
       Rung tried = rung;
       if (!is_direct(route)) tried.preconditioner = preconditioner();
       record_.add_attempt(tried, fit.ending, fit.iterations);
@@ -281,7 +271,7 @@ class Controller {
   RouteCosts costs_;
   std::vector<LstsqRung> ladder_;
   std::size_t first_rung_ = 0;
-  LstsqRoute latest_route_ = LstsqRoute::full_lsmr;
+  std::string figures_;
   std::optional<Note<LstsqExperience>> note_;
   LstsqExperience experience_;
   std::optional<Term> all_by_qr_;

@@ -65,13 +65,13 @@ std::shared_ptr<QrFactors> without_pivots(const Term& matrix) {
   return factors;
 }
 
-}  // namespace
-
 double dense_qr_bytes(const Shape& shape) {
   constexpr double copies = 4;
   return copies * as_double(shape.rows) * as_double(shape.cols) *
          as_double(size_of(double_element(shape.element)));
 }
+
+}  // namespace
 
 bool dense_qr_fits(const Shape& shape, const Target& target) {
   return std::max(shape.rows, shape.cols) <= std::numeric_limits<std::int32_t>::max() &&
@@ -83,7 +83,7 @@ bool dense_qr_fits(const Shape& shape, const Target& target) {
 std::shared_ptr<QrFactors> dense_qr(Engine& engine, const Term& matrix, double norm,
                                     RankRule rule) {
   if (!dense_qr_fits(shape_of(matrix), engine.target)) {
-    return std::make_shared<QrFactors>(Ending::too_large);
+    return std::make_shared<QrFactors>(Ending::too_large, dense_qr_bytes(shape_of(matrix)));
   }
   ++engine.counts.numeric_runs;
   const double scale = std::ldexp(1.0, -std::clamp(std::ilogb(norm), -1022, 1022));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 
 #include "runtime/solvers/ending.hpp"
 #include "runtime/solvers/kept.hpp"
@@ -80,6 +81,8 @@ struct Fit {
   Ending ending = Ending::solved;
   std::optional<Term> x = {};
   std::int64_t iterations = 0;
+  /// For factors that are too large, as in Answer.
+  std::string figures = {};
 };
 
 /// Gets a right-hand side; or a residual, and the x that it is to correct, which damping pulls on

@@ -10,10 +10,13 @@
 namespace lazysparse::detail::solvers {
 
 struct QrFactors final : Datum {
-  explicit QrFactors(std::optional<Ending> why_unusable = {}) : defect(why_unusable) {}
+  explicit QrFactors(std::optional<Ending> why_unusable = {}, double wanted = 0)
+      : defect(why_unusable), wanted_bytes(wanted) {}
   [[nodiscard]] std::int64_t bytes() const override { return size; }
 
   std::optional<Ending> defect;
+  /// Of factors that are too large.
+  double wanted_bytes;
   bool full_rank = true;
   /// Of sparse factors: an estimate for the tall form of the matrix, with columns of size 1.
   double least_singular_value = 0;
@@ -34,7 +37,6 @@ struct RankRule {
   double spread = 1;
 };
 
-[[nodiscard]] double dense_qr_bytes(const Shape& shape);
 [[nodiscard]] bool dense_qr_fits(const Shape& shape, const Target& target);
 
 /// A complete orthogonal decomposition, on the device. Sorted rows and pivoted columns make it
@@ -45,7 +47,6 @@ struct RankRule {
 
 // These two need SuiteSparse. The ordering is kept for the pattern.
 [[nodiscard]] host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix);
-[[nodiscard]] double sparse_qr_bytes(const host::QrOrdering& ordering, const Term& matrix);
 /// On the host, and for full rank only. `tolerance` is for a matrix with columns of size 1.
 [[nodiscard]] std::shared_ptr<QrFactors> sparse_qr(Engine& engine, const Term& matrix,
                                                    double tolerance);

@@ -59,14 +59,14 @@ std::shared_ptr<const KeptOrdering> kept_ordering(Engine& engine, const Term& st
   });
 }
 
-}  // namespace
-
 // The reflectors take more than R, and the more so the taller the matrix.
 double sparse_qr_bytes(const host::QrOrdering& ordering, const Term& matrix) {
   const double tallness = as_double(std::max(matrix.rows(), matrix.cols())) /
                           as_double(std::min(matrix.rows(), matrix.cols()));
   return (2 + 2 * tallness) * ordering.entries * as_double(size_of(matrix.element()));
 }
+
+}  // namespace
 
 host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix) {
   return kept_ordering(engine, matrix, [&] { return host::order_for_qr(tall_form_of(matrix)); })
@@ -76,8 +76,9 @@ host::QrOrdering sparse_qr_ordering(Engine& engine, const Term& matrix) {
 std::shared_ptr<QrFactors> sparse_qr(Engine& engine, const Term& matrix, double tolerance) {
   host::TallMatrix tall = tall_form_of(matrix);
   const auto kept = kept_ordering(engine, matrix, [&] { return host::order_for_qr(tall); });
-  if (sparse_qr_bytes(kept->ordering, matrix) > as_double(engine.target.memory_bytes)) {
-    return std::make_shared<QrFactors>(Ending::too_large);
+  const double bytes = sparse_qr_bytes(kept->ordering, matrix);
+  if (bytes > as_double(engine.target.memory_bytes)) {
+    return std::make_shared<QrFactors>(Ending::too_large, bytes);
   }
   ++engine.counts.numeric_runs;
   const std::vector<double> scales = scale_columns(tall);
