@@ -17,10 +17,12 @@ const void* file_of(const void* function) {
   return dladdr(function, &found) != 0 ? found.dli_fbase : nullptr;
 }
 
-auto handler_of(int signal) {
-  struct sigaction now {};
-  sigaction(signal, nullptr, &now);
-  return now.sa_handler;
+bool has_same_options(const struct sigaction& a, const struct sigaction& b) {
+  constexpr unsigned flags = SA_RESETHAND | SA_SIGINFO | SA_RESTART | SA_NODEFER | SA_ONSTACK;
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (sigismember(&a.sa_mask, signal) != sigismember(&b.sa_mask, signal)) return false;
+  }
+  return ((a.sa_flags ^ b.sa_flags) & flags) == 0;
 }
 
 }  // namespace
@@ -40,25 +42,28 @@ KeptProcessState::KeptProcessState(const void* library_function, std::initialize
 KeptProcessState::~KeptProcessState() {
   watcher_ = {};
   setstate(random_state_);
-  for (const auto& [signal, action] : dispositions_) {
-    const Handler now = handler_of(signal);
-    if (now == action.sa_handler || is_of_library(now)) sigaction(signal, &action, nullptr);
-  }
+  for (const Disposition& kept : dispositions_) repair(kept);
 }
 
-// Other changes are the application's. A handler that resets its signal, cleans up and raises it
+// Any other change is the application's. A handler that resets its signal, cleans up and raises it
 // again would never end if it were put back.
-bool KeptProcessState::is_of_library(Handler handler) const {
-  return library_ != nullptr && file_of(reinterpret_cast<const void*>(handler)) == library_;
+void KeptProcessState::repair(const Disposition& kept) const {
+  struct sigaction now {};
+  sigaction(kept.signal, nullptr, &now);
+  const bool is_changed_by_library =
+      now.sa_handler == kept.action.sa_handler
+          ? !has_same_options(now, kept.action)
+          : library_ != nullptr &&
+                file_of(reinterpret_cast<const void*>(now.sa_handler)) == library_;
+  if (is_changed_by_library) sigaction(kept.signal, &kept.action, nullptr);
 }
 
 // To block the signals would only send them to another thread, with the library's handler.
 void KeptProcessState::watch(const std::stop_token& stop) const {
   while (!stop.stop_requested()) {
-    for (const auto& [signal, action] : dispositions_) {
-      if (signal == SIGABRT) continue;  // METIS raises it to unwind when it cannot allocate
-      const Handler now = handler_of(signal);
-      if (now != action.sa_handler && is_of_library(now)) sigaction(signal, &action, nullptr);
+    for (const Disposition& kept : dispositions_) {
+      if (kept.signal != SIGABRT)
+        repair(kept);  // METIS raises it to unwind when it cannot allocate
     }
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }

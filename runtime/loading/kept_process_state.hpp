@@ -12,7 +12,7 @@
 
 namespace lazysparse::detail {
 
-/// A thread puts the handlers of these signals back as soon as it sees the library's. The state of
+/// A thread undoes the library's changes to these signals as soon as it sees them. The state of
 /// rand() follows at the end. Only one lives at a time, or it would keep another library's state.
 class KeptProcessState {
  public:
@@ -28,9 +28,7 @@ class KeptProcessState {
     struct sigaction action {};
   };
 
-  using Handler = void (*)(int);
-
-  [[nodiscard]] bool is_of_library(Handler handler) const;
+  void repair(const Disposition& kept) const;
   void watch(const std::stop_token& stop) const;
 
   std::scoped_lock<std::mutex> lock_;

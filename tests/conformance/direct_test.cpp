@@ -79,7 +79,7 @@ TEST_CASE_TEMPLATE("each factorisation solves by itself, for one column and for 
   }
 }
 
-// cuDSS, cuSOLVER and METIS all import rand().
+// cuDSS and cuSOLVER import rand().
 TEST_CASE("factorising leaves the application's signal handlers and rand() as they were") {
   const ContextScope scope(fresh_context());
   for (const Method method : direct_methods) {
