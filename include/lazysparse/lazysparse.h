@@ -117,8 +117,8 @@ LAZYSPARSE_C_API void lazysparse_destroy_formula(lazysparse_formula* formula);
 /* Runs return once the result is in place, or queued on your stream. One that fails writes
    nothing. */
 
-/* Writes to the WRITABLE array bound to `target`, which has the result's kind, type and shape. The
-   formula may read that array too. */
+/* Writes to the WRITABLE array bound to `target`, which has the result's kind, type and shape; a
+   sparse column also fills a vector. The formula may read that array too. */
 LAZYSPARSE_C_API lazysparse_status lazysparse_run(lazysparse_formula* formula, const char* target);
 /* Keeps the result in the context's memory, under a name that the formula may also read. It never
    changes, so factors and other work on it are kept too. */

@@ -31,7 +31,8 @@ template <Term (*F)(const untyped::Terms&)>
 Value stacked(const Call& call) {
   untyped::Terms parts;
   for (std::size_t k = 0; k < call.size(); ++k) parts.push_back(call.array(k));
-  if (std::ranges::count(parts, Rank::vector, &Term::rank) > 0)
+  const auto vectors = std::ranges::count(parts, Rank::vector, &Term::rank);
+  if (vectors > 0 && vectors + std::ranges::count_if(parts, is_sparse_column) == std::ssize(parts))
     std::ranges::transform(parts, parts.begin(), column_as_vector);
   for (std::size_t k = 1; k < parts.size(); ++k) {
     if (parts[k].rank() != parts[0].rank()) {
