@@ -24,7 +24,7 @@ std::vector<Value> broadcast(const Call& call, Function function, bool swapped =
   std::vector<Value> values(call.size());
   for (std::size_t k = 0; k < call.size(); ++k) values[k] = call.value(k);
   const bool vectors =
-      needs_vectors(function, swapped ? std::vector{values[1], values[0]} : values);
+      swapped ? needs_vectors(function, {values[1], values[0]}) : needs_vectors(function, values);
   const Value* first_array = nullptr;
   for (std::size_t k = 0; k < values.size(); ++k) {
     if (vectors && is_sparse_column(values[k])) values[k] = call.vector(k);
