@@ -50,20 +50,19 @@ KeptProcessState::~KeptProcessState() {
 void KeptProcessState::repair(const Disposition& kept) const {
   struct sigaction now {};
   sigaction(kept.signal, nullptr, &now);
-  const bool is_changed_by_library =
-      now.sa_handler == kept.action.sa_handler
-          ? !has_same_options(now, kept.action)
-          : library_ != nullptr &&
-                file_of(reinterpret_cast<const void*>(now.sa_handler)) == library_;
-  if (is_changed_by_library) sigaction(kept.signal, &kept.action, nullptr);
+  const bool is_own = now.sa_handler == kept.action.sa_handler;
+  const bool is_damaged = is_own && !has_same_options(now, kept.action);
+  const bool is_taken = !is_own && library_ != nullptr &&
+                        file_of(reinterpret_cast<const void*>(now.sa_handler)) == library_;
+  if (is_damaged || is_taken) sigaction(kept.signal, &kept.action, nullptr);
 }
 
 // To block the signals would only send them to another thread, with the library's handler.
 void KeptProcessState::watch(const std::stop_token& stop) const {
   while (!stop.stop_requested()) {
     for (const Disposition& kept : dispositions_) {
-      if (kept.signal != SIGABRT)
-        repair(kept);  // METIS raises it to unwind when it cannot allocate
+      if (kept.signal == SIGABRT) continue;  // METIS raises it to unwind when it cannot allocate
+      repair(kept);
     }
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
