@@ -80,6 +80,7 @@ Term Call::vector_from_list(std::size_t k) const {
   std::vector<std::complex<double>> numbers;
   for (std::size_t i = 0; i < list.size(); ++i) {
     const Literal entry = list.number(i);
+    require_in_range(entry, scope_->element);
     numbers.push_back(entry.value);
     complex |= entry.complex;
   }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <lazysparse/errors.hpp>
+
 namespace lazysparse::detail::text {
 namespace {
 
@@ -41,9 +44,19 @@ std::optional<Element> shared_element(const Value& a, const Value& b, Element fa
   return std::nullopt;
 }
 
+void require_in_range(const Literal& number, Element element) {
+  if (!is_single(element)) return;
+  for (const double part : {number.value.real(), number.value.imag()}) {
+    if (std::isfinite(part) && std::isinf(static_cast<float>(part))) {
+      throw InputError(fmt::format("{} is outside the range of single precision.", part));
+    }
+  }
+}
+
 Term to_term(const Value& value, Element element) {
   const auto* number = std::get_if<Literal>(&value);
   if (number == nullptr) return std::get<Term>(value);
+  require_in_range(*number, element);
   const Term term = element == Element::i64 && number->whole
                         ? untyped::integer(*number->whole)
                         : untyped::number(element, number->value);

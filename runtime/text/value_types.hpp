@@ -17,6 +17,9 @@ using untyped::Term;
 [[nodiscard]] std::optional<Element> shared_element(const Value& a, const Value& b,
                                                     Element fallback);
 
+/// Throws InputError if `element` would make a finite part of the number infinite.
+void require_in_range(const Literal& number, Element element);
+
 /// A number takes the type `element`; a term stays as it is.
 [[nodiscard]] Term to_term(const Value& value, Element element);
 

@@ -32,6 +32,18 @@ TEST_CASE_FIXTURE(Workplace, "a number is cast from all its digits in single pre
   CHECK(output_of("eval 'cast<double>(h)' h=0.1 --precision single") == output_of("eval h h=0.1"));
 }
 
+TEST_CASE_FIXTURE(Workplace, "a number too large for single precision is refused") {
+  for (const std::string formula : {"'1e40 * b'", "'h * b' h=1e40", "'b + {1, 2, 1e40}'",
+                                    "'constant(3, 1e40)'", "'1 + 1e40i'", "'max(b, -1e40)'"}) {
+    check_fails("eval " + formula + " b=b.mtx --precision single", 1,
+                "1e+40 is outside the range of single precision");
+  }
+  // As the largest float is printed, it is a little larger, and rounds back.
+  CHECK(output_of("eval 3.4028235e38 --precision single") ==
+        real_array + "1 1\n3.4028234663852886e+38\n");
+  CHECK(output_of("eval 'cast<double>(1e40)' --precision single") == real_array + "1 1\n1e+40\n");
+}
+
 TEST_CASE_FIXTURE(Workplace, "eval in single precision, to a device file") {
   CHECK(output_of("eval 'sum(b) / 40' b=b.mtx --precision single --device cpu -o /dev/stdout") ==
         real_array + "1 1\n0.10000000149011612\n");
