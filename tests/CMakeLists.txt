@@ -98,10 +98,17 @@ endforeach()
 
 lazysparse_add_test_program(io WITH_DATA INSIDE)
 
-add_executable(host_memory_tests host_memory/exhaustion_test.cpp)
+add_executable(host_memory_tests host_memory/addresses_test.cpp host_memory/exhaustion_test.cpp)
 lazysparse_set_test_options(host_memory_tests)
 target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysparse::lazysparse)
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
+# SuiteSparse is loaded once in a process, so each of these cases needs its own.
+foreach(case IN ITEMS before between after)
+  lazysparse_add_device_test(host_memory_tests.addresses_${case} cpu
+    COMMAND host_memory_tests --no-skip "--test-case=addresses run short ${case} *"
+    ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)  # freed blocks would keep their addresses
+  set_property(TEST host_memory_tests.addresses_${case} PROPERTY TIMEOUT 120)
+endforeach()
 
 if(TARGET lazysparse_cli)
   lazysparse_add_test_program(cli WITH_DATA INSIDE

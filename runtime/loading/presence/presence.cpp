@@ -1,9 +1,6 @@
 #include "runtime/loading/presence/presence.hpp"
 
-#include <sys/resource.h>
-
-#include <thread>
-
+#include "runtime/loading/addresses.hpp"
 #include "runtime/loading/loaded_library.hpp"
 
 #ifdef LAZYSPARSE_WITH_SUITESPARSE
@@ -12,14 +9,6 @@
 
 namespace lazysparse::detail {
 namespace {
-
-/// OpenBLAS maps 128 MB for each thread, and retries for ever if `ulimit -v` forbids that.
-bool has_addresses_for_blas() {
-  constexpr rlim_t buffer_bytes = rlim_t{128} << 20;
-  rlimit limit{};
-  return getrlimit(RLIMIT_AS, &limit) != 0 ||
-         limit.rlim_cur / buffer_bytes >= 8 + rlim_t{2} * std::thread::hardware_concurrency();
-}
 
 bool find_suitesparse() {
   if (is_switched_off("suitesparse") || !has_addresses_for_blas()) return false;

@@ -8,18 +8,41 @@
 #include <umfpack.h>
 
 #include <algorithm>
+#include <condition_variable>
 #include <lazysparse/errors.hpp>
 #include <mutex>
 #include <set>
+#include <vector>
 
+#include "runtime/loading/addresses.hpp"
 #include "runtime/loading/presence/presence.hpp"
 
 namespace lazysparse::detail::solvers::host {
 namespace {
 
+/// OpenBLAS maps a caller's buffer in its first call, and keeps it. Left until then, the factors
+/// may have taken the addresses. These wide integers suit a BLAS of either width.
+void map_blas_buffers(const LoadedLibrary& cholmod) {
+  using Count = std::int64_t;
+  auto* const add =
+      cholmod.optional_symbol<void(Count*, double*, double*, Count*, double*, Count*)>("daxpy_");
+  auto* const factor =
+      cholmod.optional_symbol<void(const char*, Count*, double*, Count*, Count*, std::size_t)>(
+          "dpotrf_");
+  if (add == nullptr || factor == nullptr) return;
+  // A long sum waits for its threads. One that started later would take the caller's buffer.
+  Count length = 1 << 16;
+  Count one = 1;
+  Count status = 0;
+  double entry = 1;
+  std::vector<double> terms(2 * length);
+  add(&length, &entry, terms.data(), &one, terms.data() + length, &one);
+  factor("L", &one, &entry, &one, &status, 1);
+}
+
 /// The major version in a file's name vouches for the layout of the structs in its header.
 const SuiteSparse* load_suitesparse() {
-  if (!expects_suitesparse()) return nullptr;
+  if (!expects_suitesparse() || !has_addresses_for_blas()) return nullptr;
   const auto open = [](std::string_view part, int version) {
     return LoadedLibrary::open(fmt::format("lib{}.so.{}", part, version),
                                LAZYSPARSE_SUITESPARSE_LIBRARY_DIR);
@@ -27,8 +50,10 @@ const SuiteSparse* load_suitesparse() {
   const auto cholmod = open("cholmod", CHOLMOD_MAIN_VERSION);
   const auto umfpack = open("umfpack", UMFPACK_MAIN_VERSION);
   const auto spqr = open("spqr", SPQR_MAIN_VERSION);
+  if (!cholmod || !umfpack || !spqr) return nullptr;
+  if (has_address_limit()) map_blas_buffers(*cholmod);
   // Never destroyed, since a static context may still hold factors during the exit.
-  return cholmod && umfpack && spqr ? new SuiteSparse{*cholmod, *umfpack, *spqr} : nullptr;
+  return new SuiteSparse{*cholmod, *umfpack, *spqr};
 }
 
 const SuiteSparse* loaded_suitesparse() {
@@ -52,6 +77,7 @@ struct OpenBlas {
   void (*set_threads)(int) = library.optional_symbol<void(int)>("openblas_set_num_threads");
   int (*threading)() = library.optional_symbol<int()>("openblas_get_parallel");
   std::mutex mutex;
+  std::condition_variable caller_left;
   std::multiset<int> limits;
   int own_threads = 1;
 };
@@ -91,7 +117,8 @@ BlasThreads::BlasThreads(int most)
     : most_(std::max(most, 1)), active_levels_(omp_get_max_active_levels()) {
   OpenBlas* const blas = OpenBlas::find();
   if (blas == nullptr) return;
-  const std::scoped_lock lock(blas->mutex);
+  std::unique_lock lock(blas->mutex);
+  blas->caller_left.wait(lock, [&] { return blas->limits.empty() || has_addresses_for_blas(); });
   if (blas->limits.empty()) blas->own_threads = blas->get_threads();
   blas->limits.insert(most_);
   blas->apply_limits();
@@ -106,6 +133,7 @@ BlasThreads::~BlasThreads() {
   omp_set_max_active_levels(active_levels_);
   blas->limits.erase(blas->limits.find(most_));
   blas->apply_limits();
+  blas->caller_left.notify_all();
 }
 
 }  // namespace lazysparse::detail::solvers::host

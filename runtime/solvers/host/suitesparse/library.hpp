@@ -51,7 +51,8 @@ class CholmodCommon {
 };
 
 /// While it lives, OpenBLAS uses at most so many threads; any other BLAS keeps its own setting. The
-/// count is one for the whole process, so of several limits the lowest holds.
+/// count is one for the whole process, so of several limits the lowest holds. While addresses are
+/// short, callers take turns, and so share the one buffer that is already mapped.
 class BlasThreads {
  public:
   explicit BlasThreads(int most);

@@ -1,0 +1,12 @@
+// The addresses that `ulimit -v` leaves to the process.
+#pragma once
+
+namespace lazysparse::detail {
+
+[[nodiscard]] bool has_address_limit();
+
+/// OpenBLAS maps 128 MB for each of its threads and callers, and retries for ever if it cannot. The
+/// answer changes as the process grows.
+[[nodiscard]] bool has_addresses_for_blas();
+
+}  // namespace lazysparse::detail
