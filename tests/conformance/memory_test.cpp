@@ -4,6 +4,7 @@
 #include "tests/conformance/generator.hpp"
 #include "tests/conformance/systems.hpp"
 #include "tests/support/context.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -80,6 +81,19 @@ TEST_CASE_FIXTURE(UnderLimit, "a product is refused from its count where only it
   if (!is_vendor_only_mode()) CHECK(context.statistics().peak_bytes < limit / 3);
 
   CHECK(outer.nnz() == 9'000'000);
+}
+
+TEST_CASE_FIXTURE(UnderLimit, "the CPU stops counting a product once it cannot fit") {
+  const ContextScope on_cpu(Context::cpu({.threads = 2, .memory_limit = limit}));
+  const S parts = kron(identity<double>(100), row_of_ones(50));
+  const S ones_by_parts = kron(transpose(row_of_ones(4000)), row_of_ones(100));
+  const std::string message = message_of<OutOfMemory>([&] { return eval(ones_by_parts * parts); });
+  const std::string_view before_count = "at least ";
+  REQUIRE(contains(message, before_count));
+  const Index counted =
+      std::stoll(message.substr(message.find(before_count) + before_count.size()));
+  CHECK(counted > limit / 12);
+  CHECK(counted < 4000 * 5000 / 2);
 }
 
 TEST_CASE_FIXTURE(UnderLimit,

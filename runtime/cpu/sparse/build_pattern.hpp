@@ -1,6 +1,7 @@
 // Makes a pattern in two passes over its rows: one counts the entries, the other writes them.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <numeric>
@@ -16,8 +17,8 @@ struct RowInChunk {
   int thread;
 };
 
-/// length_of(RowInChunk) gives the number of entries. `check_total` may throw before they are
-/// allocated. The columns are left uninitialised.
+/// length_of(RowInChunk) gives the number of entries. `check_total` sees the count grow, and may
+/// throw to end it. The columns are left uninitialised.
 template <class Length>
 std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowChunks& chunks,
                                        std::int64_t cols, const Length& length_of,
@@ -26,6 +27,7 @@ std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowCh
   const Array scratch(pool, index_element(cols), rows);
   const AnyIndices lengths(scratch.items);
   std::vector<std::int64_t> starts(chunks.count() + 1);
+  std::atomic<std::int64_t> counted = 0;
   team.run(chunks.count(), chunks.work(), [&](std::int64_t chunk, int thread) {
     const Range range = chunks[chunk];
     std::int64_t total = 0;
@@ -35,9 +37,9 @@ std::shared_ptr<Pattern> allocate_rows(const Team& team, Pool& pool, const RowCh
       total += length;
     }
     starts[chunk + 1] = total;
+    if (check_total) check_total(counted += total);
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  if (check_total) check_total(starts.back());
 
   auto pattern = std::make_shared<Pattern>(pool, rows, cols, starts.back());
   const AnyIndices offsets = any_csr(*pattern).offsets;
