@@ -31,8 +31,9 @@ template <Term (*F)(const untyped::Terms&)>
 Value stacked(const Call& call) {
   untyped::Terms parts;
   for (std::size_t k = 0; k < call.size(); ++k) parts.push_back(call.array(k));
-  const auto vectors = std::ranges::count(parts, Rank::vector, &Term::rank);
-  if (vectors > 0 && vectors + std::ranges::count_if(parts, is_sparse_column) == std::ssize(parts))
+  // The first part that is no sparse column tells whether those stand for vectors.
+  const auto decisive = std::ranges::find_if_not(parts, is_sparse_column);
+  if (decisive != parts.end() && decisive->rank() == Rank::vector)
     std::ranges::transform(parts, parts.begin(), column_as_vector);
   for (std::size_t k = 1; k < parts.size(); ++k) {
     if (parts[k].rank() != parts[0].rank()) {

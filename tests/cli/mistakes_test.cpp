@@ -77,6 +77,9 @@ TEST_CASE_FIXTURE(Mistakes, "ranks") {
   check("kron(A, $D)", "a sparse matrix");
   check("with_col($A, 0, x)", "a dense matrix");
   check("vstack(A, $x)", "all sparse");
+  check("hstack(slice(A, {0, 3}, {0, 1}), A, $x)", "all sparse");
+  check("hstack(slice(A, {0, 3}, {0, 1}), x, $A)", "all sparse");
+  check("hstack(x, slice(A, {0, 3}, {0, 1}), $D)", "all sparse");
   check("norm($sum(x))", "a vector or a matrix");
   check("x + $order", "Indices");
 }
