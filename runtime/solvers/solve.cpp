@@ -58,7 +58,8 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
                : solvers::solve_square(engine, matrix, rhs, request);
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(
-        fmt::format("{}: the host's memory ran out.", problem_text(matrix, request.task)));
+        fmt::format("{}: the host's memory ran out. An iterative method needs less than factors.",
+                    problem_text(matrix, request.task)));
   }
 }
 
