@@ -39,6 +39,22 @@ TEST_CASE("model problems of 250,000 unknowns are solved" * doctest::test_suite(
   check_model_problems(500);
 }
 
+TEST_CASE("right-hand sides may outnumber the blocks of a launch grid" *
+          doctest::test_suite("large")) {
+  const InFreshContext context;
+  const auto row = [](int seed) { return random_uniform<double>(1'100'000, seed); };
+  const Dense<double> X = transpose(hstack(row(1), row(2), row(3)));
+  const std::array systems{
+      std::pair{Method::triangular, sparse_rows({{2, 0, 0}, {1, 4, 0}, {1, 1, 2}})},
+      std::pair{Method::tridiagonal, sparse_rows({{2, 1, 0}, {1, 4, 1}, {0, 1, 2}})},
+      std::pair{Method::lu, sparse_rows({{2, 0, 1}, {1, 4, 0}, {1, 1, 2}})}};
+  for (const auto& system : systems) {
+    const auto A = to_sparse<double>(system.second);
+    const Dense<double> solved = solve(A, A * X, {.method = system.first});
+    CHECK(max_value(abs(solved - X)).value() < 1e-12);
+  }
+}
+
 TEST_CASE("a million unknowns in single precision are solved to rounding" *
           doctest::test_suite("large")) {
   const InFreshContext context;
