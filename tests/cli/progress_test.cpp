@@ -62,7 +62,11 @@ class SlowRead {
     outcome_ = std::async(std::launch::async, run_program, std::cref(scratch),
                           fmt::format("eval 'sum(x)' x={} --device cpu {}", name, redirection),
                           "export TERM=" + terminal_kind);
-    pipe_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    // A plain open would wait for ever for a program that failed to start.
+    while ((pipe_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NONBLOCK)) < 0) {
+      REQUIRE(outcome_.wait_for(std::chrono::milliseconds(1)) == std::future_status::timeout);
+    }
+    REQUIRE(::fcntl(pipe_, F_SETFL, 0) == 0);
     send(real_array + "100000 1\n");
   }
   SlowRead(const SlowRead&) = delete;
