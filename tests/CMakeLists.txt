@@ -103,7 +103,7 @@ lazysparse_set_test_options(host_memory_tests)
 target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysparse::lazysparse)
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
 # SuiteSparse is loaded once in a process, so each of these cases needs its own.
-foreach(case IN ITEMS before between after)
+foreach(case IN ITEMS before between during after)
   lazysparse_add_device_test(host_memory_tests.addresses_${case} cpu
     COMMAND host_memory_tests --no-skip "--test-case=addresses run short ${case} *"
     ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)  # freed blocks would keep their addresses

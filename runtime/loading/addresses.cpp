@@ -27,9 +27,10 @@ bool has_address_limit() { return address_limit() != RLIM_INFINITY; }
 
 bool has_addresses_for_blas() {
   if (!has_address_limit()) return true;
-  constexpr rlim_t buffer_bytes = rlim_t{128} << 20;
-  const rlim_t buffers = 8 + rlim_t{2} * std::thread::hardware_concurrency();
-  return address_limit() >= mapped_bytes() + buffers * buffer_bytes;
+  constexpr rlim_t buffer_and_stack = rlim_t{144} << 20;
+  constexpr rlim_t code_and_caller = rlim_t{256} << 20;
+  return address_limit() >=
+         mapped_bytes() + code_and_caller + buffer_and_stack * std::thread::hardware_concurrency();
 }
 
 }  // namespace lazysparse::detail

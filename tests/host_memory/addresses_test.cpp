@@ -1,5 +1,6 @@
 // Direct solves under `ulimit -v`, where OpenBLAS would wait for ever for a buffer.
 #include <doctest/doctest.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include <future>
 #include <latch>
 #include <lazysparse/lazysparse.hpp>
+#include <sstream>
 
 namespace lazysparse::test {
 namespace {
@@ -24,12 +26,17 @@ void leave_addresses(rlim_t bytes) {
   REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
 }
 
-/// With full blocks on the diagonal. Only wide ones make CHOLMOD call the BLAS.
-double error_by(Method method, int width = 120) {
-  const ContextScope scope(Context::cpu({.threads = 1}));
-  const auto ones = hstack(Vector<double>::constant(width, 1));
-  const Sparse<double> block = sparse(ones * transpose(ones)) + identity<double>(width);
-  const Sparse<double> M = kron(identity<double>(1200 / width), block);
+/// On a cube of points. Only a long side gives the fill that makes CHOLMOD call the BLAS.
+Sparse<double> laplacian(int side) {
+  const auto I = identity<double>(side);
+  const auto shift = slice(identity<double>(side + 1), {1, side + 1}, {0, side});
+  const Sparse<double> line = 2 * I - shift - transpose(shift);
+  return kron(kron(line, I) + kron(I, line), I) + kron(kron(I, I), line);
+}
+
+double error_by(Method method, int side = 16, int threads = 1) {
+  const ContextScope scope(Context::cpu({.threads = threads}));
+  const Sparse<double> M = laplacian(side);
   const Vector<double> x = random_uniform<double>(M.rows(), 1);
   return norm(solve(M, M * x, {.method = method}) - x).value();
 }
@@ -39,19 +46,53 @@ void check_direct_methods() {
     CHECK(error_by(method) < 1e-9);
 }
 
+bool is_loaded(std::string_view library) {
+  std::ostringstream maps;
+  maps << std::ifstream("/proc/self/maps").rdbuf();
+  return maps.str().find(library) != std::string::npos;
+}
+
 // They are skipped unless chosen, since each needs a process of its own.
 TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
   std::vector<char> applications_own;
   applications_own.reserve(std::size_t{2} << 30);
   leave_addresses(few);
   check_direct_methods();
+  CHECK_FALSE(is_loaded("libcholmod"));
+
+  leave_addresses(plenty);
+  check_direct_methods();
+  CHECK(is_loaded("libcholmod") == is_loaded("libsuitesparseconfig"));
 }
 
 TEST_CASE("addresses run short between factors that need no BLAS and others" * doctest::skip()) {
-  leave_addresses(plenty);
-  CHECK(error_by(Method::cholesky, 4) < 1e-9);
+  CHECK(error_by(Method::cholesky, 5) < 1e-9);
   leave_addresses(few);
   check_direct_methods();
+}
+
+TEST_CASE("addresses run short during a factorisation on two threads" * doctest::skip()) {
+  // Freed blocks would otherwise stay with malloc, and serve every later request.
+  mallopt(M_MMAP_THRESHOLD, 1 << 16);
+  const auto solves = [] {
+    try {
+      CHECK(error_by(Method::cholesky, 16, 2) < 1e-9);
+      return true;
+    } catch (const OutOfMemory&) {
+      return false;
+    } catch (const std::bad_alloc&) {
+      return false;
+    } catch (const SolveError& error) {
+      CHECK(error.what() == doctest::Contains("memory"));
+      return false;
+    }
+  };
+  REQUIRE(solves());
+  int refusals = 0;
+  for (rlim_t room = rlim_t{1} << 20; leave_addresses(room), !solves(); room += 1 << 18) {
+    REQUIRE(++refusals < 1000);
+  }
+  CHECK(refusals > 0);
 }
 
 TEST_CASE("addresses run short after one thread's factors, and two then solve" * doctest::skip()) {

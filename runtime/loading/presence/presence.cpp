@@ -1,6 +1,5 @@
 #include "runtime/loading/presence/presence.hpp"
 
-#include "runtime/loading/addresses.hpp"
 #include "runtime/loading/loaded_library.hpp"
 
 #ifdef LAZYSPARSE_WITH_SUITESPARSE
@@ -11,7 +10,7 @@ namespace lazysparse::detail {
 namespace {
 
 bool find_suitesparse() {
-  if (is_switched_off("suitesparse") || !has_addresses_for_blas()) return false;
+  if (is_switched_off("suitesparse")) return false;
 #ifdef LAZYSPARSE_WITH_SUITESPARSE
   return LoadedLibrary::open("libsuitesparseconfig.so." + std::to_string(SUITESPARSE_MAIN_VERSION),
                              LAZYSPARSE_SUITESPARSE_LIBRARY_DIR)

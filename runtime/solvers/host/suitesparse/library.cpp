@@ -8,6 +8,7 @@
 #include <umfpack.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <lazysparse/errors.hpp>
 #include <mutex>
@@ -42,7 +43,7 @@ void map_blas_buffers(const LoadedLibrary& cholmod) {
 
 /// The major version in a file's name vouches for the layout of the structs in its header.
 const SuiteSparse* load_suitesparse() {
-  if (!expects_suitesparse() || !has_addresses_for_blas()) return nullptr;
+  if (!expects_suitesparse()) return nullptr;
   const auto open = [](std::string_view part, int version) {
     return LoadedLibrary::open(fmt::format("lib{}.so.{}", part, version),
                                LAZYSPARSE_SUITESPARSE_LIBRARY_DIR);
@@ -51,12 +52,18 @@ const SuiteSparse* load_suitesparse() {
   const auto umfpack = open("umfpack", UMFPACK_MAIN_VERSION);
   const auto spqr = open("spqr", SPQR_MAIN_VERSION);
   if (!cholmod || !umfpack || !spqr) return nullptr;
-  if (has_address_limit()) map_blas_buffers(*cholmod);
+  map_blas_buffers(*cholmod);
   // Never destroyed, since a static context may still hold factors during the exit.
   return new SuiteSparse{*cholmod, *umfpack, *spqr};
 }
 
 const SuiteSparse* loaded_suitesparse() {
+  // A lack of room may pass, so only its end is remembered.
+  static std::atomic<bool> had_room = false;
+  if (!had_room) {
+    if (!has_addresses_for_blas()) return nullptr;
+    had_room = true;
+  }
   static const SuiteSparse* const loaded = load_suitesparse();
   return loaded;
 }
@@ -114,7 +121,8 @@ void throw_suitesparse_failure(const char* call, int status, bool out_of_memory)
 }
 
 BlasThreads::BlasThreads(int most)
-    : most_(std::max(most, 1)), active_levels_(omp_get_max_active_levels()) {
+    : most_(most > 1 && !has_address_limit() ? most : 1),
+      active_levels_(omp_get_max_active_levels()) {
   OpenBlas* const blas = OpenBlas::find();
   if (blas == nullptr) return;
   std::unique_lock lock(blas->mutex);
