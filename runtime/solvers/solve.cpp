@@ -58,7 +58,7 @@ Answer answer(Engine& engine, const Term& matrix, const Term& rhs, const Request
                : solvers::solve_square(engine, matrix, rhs, request);
   } catch (const std::bad_alloc&) {
     throw OutOfMemory(
-        fmt::format("{}: the host's memory ran out. An iterative method needs less than factors.",
+        fmt::format("{}: the host's memory ran out. Factors take far more than iterations.",
                     problem_text(matrix, request.task)));
   }
 }
