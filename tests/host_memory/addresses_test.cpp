@@ -54,7 +54,7 @@ bool is_loaded(std::string_view library) {
 
 // They are skipped unless chosen, since each needs a process of its own.
 TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
-  std::vector<char> applications_own;
+  std::vector<char> applications_own;  // makes the limit high, with little room under it
   applications_own.reserve(std::size_t{2} << 30);
   leave_addresses(few);
   check_direct_methods();
