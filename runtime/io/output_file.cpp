@@ -89,10 +89,10 @@ void OutputFile::open_draft() {
 
 void OutputFile::name_draft(const std::function<bool(const char*)>& create) {
   for (int attempt = 0; draft_.empty(); ++attempt) {
-    const fs::path name =
+    fs::path name =
         target_.parent_path() / fmt::format(".lazysparse-{}-{}.tmp", ::getpid(), attempt);
     if (create(name.c_str())) {
-      draft_ = name;
+      draft_ = std::move(name);  // a copy could throw, and leave the file behind
     } else if (errno != EEXIST) {
       fail();
     }
