@@ -1,5 +1,6 @@
 #include "runtime/cuda/rows/disk_cache.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 #include <system_error>
 #include <tuple>
 #include <vector>
@@ -98,11 +100,12 @@ void DiskCache::store(const Digest& key, std::string_view binary) const {
   if (!has_private_folder()) return;
 
   const std::string content = checksum(key, binary).append(binary);
-  std::string temporary = path_of(key).string().append(temporary_suffix);
+  const fs::path path = path_of(key);
+  std::string temporary = path.string().append(temporary_suffix);
   const File file(::mkostemp(temporary.data(), O_CLOEXEC));
   if (!file.is_open()) return;
   const ssize_t written = ::write(file.descriptor(), content.data(), content.size());
-  if (written != std::ssize(content) || ::rename(temporary.c_str(), path_of(key).c_str()) != 0) {
+  if (written != std::ssize(content) || ::rename(temporary.c_str(), path.c_str()) != 0) {
     ::unlink(temporary.c_str());
   }
   remove_oldest();
@@ -120,13 +123,16 @@ bool DiskCache::has_private_folder() const {
 void DiskCache::remove_oldest() const {
   std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> files;
   std::uintmax_t total = 0;
+  // libstdc++'s directory_iterator ends the process if it cannot allocate a name.
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder_.c_str()), ::closedir);
+  if (!listing) return;
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    const std::uintmax_t bytes = entry->file_size(ignored);
-    if (ignored || !is_own_name(entry->path().filename().string())) continue;
-    files.emplace_back(entry->last_write_time(ignored), bytes, entry->path());
+  while (const dirent* entry = ::readdir(listing.get())) {
+    if (!is_own_name(entry->d_name)) continue;
+    const fs::path path = folder_ / entry->d_name;
+    const std::uintmax_t bytes = fs::file_size(path, error);
+    if (error) continue;
+    files.emplace_back(fs::last_write_time(path, error), bytes, path);
     total += bytes;
   }
   std::sort(files.begin(), files.end());
