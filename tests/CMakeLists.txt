@@ -98,9 +98,16 @@ endforeach()
 
 lazysparse_add_test_program(io WITH_DATA INSIDE)
 
-add_executable(host_memory_tests host_memory/addresses_test.cpp host_memory/exhaustion_test.cpp)
+# The kernel cache needs no CUDA, and so is within reach of the sanitizers.
+add_library(disk_cache OBJECT ${PROJECT_SOURCE_DIR}/runtime/cuda/rows/disk_cache.cpp)
+lazysparse_set_test_options(disk_cache)
+set_target_properties(disk_cache PROPERTIES UNITY_BUILD OFF)
+
+file(GLOB host_memory_sources CONFIGURE_DEPENDS host_memory/*.cpp)
+add_executable(host_memory_tests ${host_memory_sources})
 lazysparse_set_test_options(host_memory_tests)
-target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysparse::lazysparse)
+target_link_libraries(host_memory_tests PRIVATE
+  disk_cache test_support test_devices lazysparse::lazysparse)
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
 # SuiteSparse is loaded once in a process, so each of these cases needs its own.
 foreach(case IN ITEMS before between during after)
@@ -137,12 +144,10 @@ if(LAZYSPARSE_WITH_CUDA)
   add_subdirectory(faked_cuda)
   add_subdirectory(failing_cuda)
 else()
-  # The kernel cache needs no CUDA, and so is within reach of the sanitizers.
-  add_executable(disk_cache_tests
-    internal/cuda/rows_disk_cache_test.cpp ${PROJECT_SOURCE_DIR}/runtime/cuda/rows/disk_cache.cpp)
+  add_executable(disk_cache_tests internal/cuda/rows_disk_cache_test.cpp)
   lazysparse_set_test_options(disk_cache_tests)
-  set_target_properties(disk_cache_tests PROPERTIES UNITY_BUILD OFF)
-  target_link_libraries(disk_cache_tests PRIVATE test_support test_devices lazysparse::lazysparse)
+  target_link_libraries(disk_cache_tests PRIVATE
+    disk_cache test_support test_devices lazysparse::lazysparse)
   lazysparse_add_device_test(disk_cache_tests cpu COMMAND disk_cache_tests)
 endif()
 

@@ -1,35 +1,12 @@
-// Each allocation by `new` fails in turn. It replaces that operator, and so is a program of its
-// own.
+// Each allocation by `new` fails in turn, in runs and in the printing of plans.
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <functional>
 #include <lazysparse/lazysparse.hpp>
 #include <new>
 #include <utility>
 
-namespace {
-
-constexpr std::int64_t no_failure = -1;
-thread_local std::int64_t allocations_until_failure = no_failure;
-
-}  // namespace
-
-// A sanitizer's own version of this form would not go through the other.
-void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  const bool fails = allocations_until_failure == 0;
-  if (allocations_until_failure != no_failure) --allocations_until_failure;
-  return fails ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
-}
-void* operator new(std::size_t bytes) {
-  void* const block = operator new(bytes, std::nothrow);
-  if (block == nullptr) throw std::bad_alloc();
-  return block;
-}
-[[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::size_t /*bytes*/) noexcept {
-  std::free(block);
-}
+#include "tests/host_memory/failing_new.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -45,7 +22,7 @@ bool fail_allocation(std::int64_t k, const Work& work, std::int64_t& refusals) {
   const S A = S::from_csr(3, 3, {0, 2, 3, 5}, {0, 2, 1, 0, 2}, {4, 1, 5, 1, 3});
   const V u(std::vector<double>{1, 2, 3});
   V target = u;
-  allocations_until_failure = k;
+  refuse_allocation_after(k);
   try {
     target = work(A, u);
   } catch (const OutOfMemory&) {
@@ -56,7 +33,7 @@ bool fail_allocation(std::int64_t k, const Work& work, std::int64_t& refusals) {
   } catch (const std::bad_alloc&) {
     ++refusals;
   }
-  const bool has_failed = std::exchange(allocations_until_failure, no_failure) == no_failure;
+  const bool has_failed = stop_refusing();
   REQUIRE(norm(target - u).value() < 1e-9);
   // The third run takes the final plan, which reads what the earlier ones noted.
   for (int run = 0; run < 3; ++run) {
@@ -95,6 +72,26 @@ TEST_CASE("a loop survives the failure of any allocation on the host") {
 
 TEST_CASE("a solve survives the failure of every seventh allocation on the host") {
   fail_allocations(7, [](const S& A, const V& u) -> V { return solve(A, A * u); });
+}
+
+TEST_CASE("a compiled function survives the failure of any allocation on the host") {
+  fail_allocations(1, [](const S& A, const V& u) -> V {
+    return compile([](auto M, auto x) { return M * x + x; }, A, u)(A, u) - A * u;
+  });
+}
+
+TEST_CASE("each format of a plan is whole or refused, whichever allocation fails on the host") {
+  const ContextScope scope(Context::cpu({.threads = 1}));
+  const S A = S::from_csr(2, 2, {0, 1, 2}, {1, 0}, {4, 5});
+  const Explanation plan = profile(A * A);
+  for (const auto format :
+       {&Explanation::text, &Explanation::json, &Explanation::dot, &Explanation::html}) {
+    const std::string whole = (plan.*format)();
+    std::string given;
+    refuse_each_allocation(
+        [&] { given = (plan.*format)(); },
+        [&](bool threw) { REQUIRE(std::exchange(given, {}) == (threw ? "" : whole)); });
+  }
 }
 
 }  // namespace
