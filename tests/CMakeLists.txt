@@ -106,11 +106,16 @@ set_target_properties(disk_cache PROPERTIES UNITY_BUILD OFF)
 file(GLOB host_memory_sources CONFIGURE_DEPENDS host_memory/*.cpp)
 add_executable(host_memory_tests ${host_memory_sources})
 lazysparse_set_test_options(host_memory_tests)
-target_link_libraries(host_memory_tests PRIVATE
-  disk_cache test_support test_devices lazysparse::lazysparse)
+target_link_libraries(host_memory_tests PRIVATE test_support test_devices lazysparse::lazysparse)
+target_compile_definitions(host_memory_tests PRIVATE
+  BUILT_WITH_SUITESPARSE=$<BOOL:${LAZYSPARSE_WITH_SUITESPARSE}>)
+# A static library with CUDA has the cache's symbols itself.
+if(BUILD_SHARED_LIBS OR NOT LAZYSPARSE_WITH_CUDA)
+  target_link_libraries(host_memory_tests PRIVATE disk_cache)
+endif()
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
 # SuiteSparse is loaded once in a process, so each of these cases needs its own.
-foreach(case IN ITEMS before between during after)
+foreach(case IN ITEMS before between during after for while)
   lazysparse_add_device_test(host_memory_tests.addresses_${case} cpu
     COMMAND host_memory_tests --no-skip "--test-case=addresses run short ${case} *"
     ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)  # freed blocks would keep their addresses

@@ -1,9 +1,11 @@
 #include "runtime/loading/addresses.hpp"
 
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
+#include <optional>
 #include <thread>
 
 namespace lazysparse::detail {
@@ -14,11 +16,20 @@ rlim_t address_limit() {
   return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
 
-/// Zero where /proc is missing.
-rlim_t mapped_bytes() {
+std::optional<rlim_t> mapped_bytes() {
   rlim_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
+  if (!(std::ifstream("/proc/self/statm") >> pages)) return std::nullopt;
   return pages * static_cast<rlim_t>(sysconf(_SC_PAGESIZE));
+}
+
+/// It follows `ulimit -s`.
+std::optional<rlim_t> new_stack_bytes() {
+  pthread_attr_t defaults;
+  if (pthread_attr_init(&defaults) != 0) return std::nullopt;
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+  return bytes;
 }
 
 }  // namespace
@@ -27,10 +38,13 @@ bool has_address_limit() { return address_limit() != RLIM_INFINITY; }
 
 bool has_addresses_for_blas() {
   if (!has_address_limit()) return true;
-  constexpr rlim_t buffer_and_stack = rlim_t{144} << 20;
+  constexpr rlim_t buffer = rlim_t{136} << 20;
   constexpr rlim_t code_and_caller = rlim_t{256} << 20;
+  const auto mapped = mapped_bytes();
+  const auto stack = new_stack_bytes();
+  if (!mapped || !stack) return false;
   return address_limit() >=
-         mapped_bytes() + code_and_caller + buffer_and_stack * std::thread::hardware_concurrency();
+         *mapped + code_and_caller + (buffer + *stack) * std::thread::hardware_concurrency();
 }
 
 }  // namespace lazysparse::detail

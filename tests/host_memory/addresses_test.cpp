@@ -1,14 +1,19 @@
 // Direct solves under `ulimit -v`, where OpenBLAS would wait for ever for a buffer.
 #include <doctest/doctest.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <fstream>
 #include <future>
 #include <latch>
 #include <lazysparse/lazysparse.hpp>
 #include <sstream>
+#include <thread>
+
+#include "tests/host_memory/failing_new.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -52,6 +57,19 @@ bool is_loaded(std::string_view library) {
   return maps.str().find(library) != std::string::npos;
 }
 
+bool plan_names_cholmod() {
+  const ContextScope scope(Context::cpu({.threads = 1}));
+  const Sparse<double> M = laplacian(16);
+  return explain(solve(M, row_sums(M), {.method = Method::cholesky})).text().find("cholmod") !=
+         std::string::npos;
+}
+
+bool nothing_else_keeps_suitesparse_out() {
+  rlimit limit{};
+  REQUIRE(getrlimit(RLIMIT_AS, &limit) == 0);
+  return limit.rlim_max >= plenty && std::getenv("LAZYSPARSE_WITHOUT") == nullptr;
+}
+
 // They are skipped unless chosen, since each needs a process of its own.
 TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
   std::vector<char> applications_own;  // makes the limit high, with little room under it
@@ -59,10 +77,45 @@ TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
   leave_addresses(few);
   check_direct_methods();
   CHECK_FALSE(is_loaded("libcholmod"));
+  CHECK_FALSE(plan_names_cholmod());
 
   leave_addresses(plenty);
   check_direct_methods();
-  CHECK(is_loaded("libcholmod") == is_loaded("libsuitesparseconfig"));
+  if (nothing_else_keeps_suitesparse_out())
+    CHECK(is_loaded("libcholmod") == BUILT_WITH_SUITESPARSE);
+  CHECK(plan_names_cholmod() == is_loaded("libcholmod"));
+}
+
+TEST_CASE("addresses run short for threads with large stacks" * doctest::skip()) {
+  pthread_attr_t large;
+  REQUIRE(pthread_attr_init(&large) == 0);
+  REQUIRE(pthread_attr_setstacksize(&large, std::size_t{1} << 30) == 0);
+  REQUIRE(pthread_setattr_default_np(&large) == 0);
+  pthread_attr_destroy(&large);
+  // It would be enough with stacks of the usual size.
+  leave_addresses((400 + rlim_t{150} * std::thread::hardware_concurrency()) << 20);
+  check_direct_methods();
+  CHECK_FALSE(is_loaded("libcholmod"));
+}
+
+TEST_CASE("addresses run short while SuiteSparse is half loaded" * doctest::skip()) {
+  const ContextScope scope(Context::cpu({.threads = 1}));
+  const Sparse<double> M = laplacian(5);
+  // What is done only once would shorten the next attempt, whose refusal would come too late.
+  static_cast<void>(plan_names_cholmod());
+  bool was_reached = true;
+  for (std::int64_t k = 0; was_reached && !is_loaded("libcholmod"); ++k) {
+    Context::current().clear_caches();
+    refuse_all_after(k);
+    try {
+      static_cast<void>(factorize(M, {.method = Method::cholesky}));
+      was_reached = stop_refusing();
+    } catch (const std::exception&) {
+      REQUIRE(stop_refusing());
+    }
+  }
+  leave_addresses(few);
+  check_direct_methods();
 }
 
 TEST_CASE("addresses run short between factors that need no BLAS and others" * doctest::skip()) {

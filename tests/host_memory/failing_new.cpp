@@ -10,15 +10,19 @@
 
 namespace {
 
-constexpr std::int64_t no_failure = -1;
-thread_local std::int64_t allocations_until_failure = no_failure;
+struct Refusals {
+  std::int64_t first = 0;
+  std::int64_t end = 0;
+  std::int64_t requests = 0;
+};
+thread_local Refusals plan_of_refusals;
 
 }  // namespace
 
 // A sanitizer's own version of this form would not go through the other.
 void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
-  const bool fails = allocations_until_failure == 0;
-  if (allocations_until_failure != no_failure) --allocations_until_failure;
+  const std::int64_t request = plan_of_refusals.requests++;
+  const bool fails = plan_of_refusals.first <= request && request < plan_of_refusals.end;
   return fails ? nullptr : std::malloc(bytes == 0 ? 1 : bytes);
 }
 void* operator new(std::size_t bytes) {
@@ -40,9 +44,14 @@ std::ptrdiff_t open_file_count() {
 
 }  // namespace
 
-void refuse_allocation_after(std::int64_t count) { allocations_until_failure = count; }
+void refuse_allocation_after(std::int64_t count) { plan_of_refusals = {count, count + 1}; }
 
-bool stop_refusing() { return std::exchange(allocations_until_failure, no_failure) == no_failure; }
+void refuse_all_after(std::int64_t count) { plan_of_refusals = {count, INT64_MAX}; }
+
+bool stop_refusing() {
+  const Refusals past = std::exchange(plan_of_refusals, {});
+  return past.requests > past.first;
+}
 
 void refuse_each_allocation(const std::function<void()>& work,
                             const std::function<void(bool)>& check) {

@@ -9,7 +9,10 @@ namespace lazysparse::test {
 /// Lets this thread make `count` allocations, and refuses the next.
 void refuse_allocation_after(std::int64_t count);
 
-/// True if that allocation was reached.
+/// The same, but it refuses all later ones too, so that no second attempt succeeds.
+void refuse_all_after(std::int64_t count);
+
+/// True if an allocation was refused.
 bool stop_refusing();
 
 /// Refuses the work's first allocation, then its second, and so on until it has them all. After

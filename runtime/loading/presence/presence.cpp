@@ -1,5 +1,8 @@
 #include "runtime/loading/presence/presence.hpp"
 
+#include <atomic>
+
+#include "runtime/loading/addresses.hpp"
 #include "runtime/loading/loaded_library.hpp"
 
 #ifdef LAZYSPARSE_WITH_SUITESPARSE
@@ -8,6 +11,8 @@
 
 namespace lazysparse::detail {
 namespace {
+
+std::atomic<bool> suitesparse_is_loaded = false;
 
 bool find_suitesparse() {
   if (is_switched_off("suitesparse")) return false;
@@ -34,9 +39,14 @@ std::string find_threading_layer() {
 }  // namespace
 
 bool expects_suitesparse() {
+  if (suitesparse_is_loaded) return true;
+  // A lack of room may pass, so it is not remembered.
+  if (!has_addresses_for_blas()) return false;
   static const bool found = find_suitesparse();
   return found;
 }
+
+void note_suitesparse_loaded() { suitesparse_is_loaded = true; }
 
 bool expects_cudss() { return !cudss_threading_layer().empty(); }
 

@@ -7,6 +7,9 @@
 namespace lazysparse::detail {
 
 [[nodiscard]] bool expects_suitesparse();
+/// From then on it needs no more room under `ulimit -v` to be expected.
+void note_suitesparse_loaded();
+
 [[nodiscard]] bool expects_cudss();
 
 /// The file that lets cuDSS order on several threads. Empty if there is none.

@@ -8,7 +8,6 @@
 #include <umfpack.h>
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <lazysparse/errors.hpp>
 #include <mutex>
@@ -23,7 +22,7 @@ namespace {
 
 /// OpenBLAS maps a caller's buffer in its first call, and keeps it. Left until then, the factors
 /// may have taken the addresses. These wide integers suit a BLAS of either width.
-void map_blas_buffers(const LoadedLibrary& cholmod) {
+void map_blas_buffers(const LoadedLibrary& cholmod, std::vector<double>& terms) {
   using Count = std::int64_t;
   auto* const add =
       cholmod.optional_symbol<void(Count*, double*, double*, Count*, double*, Count*)>("daxpy_");
@@ -32,38 +31,36 @@ void map_blas_buffers(const LoadedLibrary& cholmod) {
           "dpotrf_");
   if (add == nullptr || factor == nullptr) return;
   // A long sum waits for its threads. One that started later would take the caller's buffer.
-  Count length = 1 << 16;
+  Count length = std::ssize(terms) / 2;
   Count one = 1;
   Count status = 0;
   double entry = 1;
-  std::vector<double> terms(2 * length);
   add(&length, &entry, terms.data(), &one, terms.data() + length, &one);
   factor("L", &one, &entry, &one, &status, 1);
 }
 
 /// The major version in a file's name vouches for the layout of the structs in its header.
 const SuiteSparse* load_suitesparse() {
-  if (!expects_suitesparse()) return nullptr;
   const auto open = [](std::string_view part, int version) {
     return LoadedLibrary::open(fmt::format("lib{}.so.{}", part, version),
                                LAZYSPARSE_SUITESPARSE_LIBRARY_DIR);
   };
+  // Made first, so that no refusal comes between the start of OpenBLAS's threads and their buffers.
+  std::vector<double> terms(std::size_t{1} << 17);
   const auto cholmod = open("cholmod", CHOLMOD_MAIN_VERSION);
+  if (!cholmod) return nullptr;
+  map_blas_buffers(*cholmod, terms);
   const auto umfpack = open("umfpack", UMFPACK_MAIN_VERSION);
   const auto spqr = open("spqr", SPQR_MAIN_VERSION);
-  if (!cholmod || !umfpack || !spqr) return nullptr;
-  map_blas_buffers(*cholmod);
+  if (!umfpack || !spqr) return nullptr;
   // Never destroyed, since a static context may still hold factors during the exit.
-  return new SuiteSparse{*cholmod, *umfpack, *spqr};
+  const auto* const loaded = new SuiteSparse{*cholmod, *umfpack, *spqr};
+  note_suitesparse_loaded();
+  return loaded;
 }
 
 const SuiteSparse* loaded_suitesparse() {
-  // A lack of room may pass, so only its end is remembered.
-  static std::atomic<bool> had_room = false;
-  if (!had_room) {
-    if (!has_addresses_for_blas()) return nullptr;
-    had_room = true;
-  }
+  if (!expects_suitesparse()) return nullptr;
   static const SuiteSparse* const loaded = load_suitesparse();
   return loaded;
 }
