@@ -20,9 +20,11 @@ TEST_CASE("a file is written and read whole or not at all, and no draft stays") 
     const auto check_folder = [&](bool threw) {
       REQUIRE(scratch.file_count() == 1);
       REQUIRE((scratch.read(name) == "old") == threw);
+      scratch.write(name, "old");
     };
     refuse_each_allocation([&] { write_matrix_market(path, matrix); }, check_folder);
 
+    write_matrix_market(path, matrix);
     Sparse<double> read;
     const auto check_matrix = [&](bool threw) {
       REQUIRE((threw ? read.rows() == 0 : norm(read - matrix).value() == 0));

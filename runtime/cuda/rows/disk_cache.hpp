@@ -1,4 +1,4 @@
-// Compiled kernels, kept between processes. Whatever goes wrong here only costs a compilation.
+// Compiled kernels, kept between processes. Any fault of the files only costs a compilation.
 #pragma once
 
 #include <filesystem>
