@@ -115,11 +115,15 @@ if(BUILD_SHARED_LIBS OR NOT LAZYSPARSE_WITH_CUDA)
 endif()
 lazysparse_add_device_test(host_memory_tests cpu COMMAND host_memory_tests)
 # SuiteSparse is loaded once in a process, so each of these cases needs its own.
-foreach(case IN ITEMS before between during after for while)
-  lazysparse_add_device_test(host_memory_tests.addresses_${case} cpu
-    COMMAND host_memory_tests --no-skip "--test-case=addresses run short ${case} *"
-    ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=0)  # freed blocks would keep their addresses
-  set_property(TEST host_memory_tests.addresses_${case} PROPERTY TIMEOUT 120)
+foreach(case IN ITEMS before between during after for while with)
+  foreach(limit IN ITEMS v d)
+    set(name host_memory_tests.ulimit_${limit}.${case})
+    lazysparse_add_device_test(${name} cpu
+      COMMAND host_memory_tests --no-skip "--test-case=addresses run short ${case} *"
+      ENVIRONMENT LAZYSPARSE_TEST_ULIMIT=${limit}
+        ASAN_OPTIONS=quarantine_size_mb=0)  # freed blocks would keep their addresses
+    set_property(TEST ${name} PROPERTY TIMEOUT 120)
+  endforeach()
 endforeach()
 
 if(TARGET lazysparse_cli)

@@ -11,15 +11,26 @@
 namespace lazysparse::detail {
 namespace {
 
-rlim_t address_limit() {
+rlim_t limit_on(int resource) {
   rlimit limit{};
-  return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
 
-std::optional<rlim_t> mapped_bytes() {
-  rlim_t pages = 0;
-  if (!(std::ifstream("/proc/self/statm") >> pages)) return std::nullopt;
-  return pages * static_cast<rlim_t>(sysconf(_SC_PAGESIZE));
+struct MappedBytes {
+  rlim_t all = 0;
+  /// Those that are private and writable.
+  rlim_t data = 0;
+};
+
+std::optional<MappedBytes> mapped_bytes() {
+  rlim_t all = 0;
+  rlim_t data = 0;
+  rlim_t other = 0;
+  if (!(std::ifstream("/proc/self/statm") >> all >> other >> other >> other >> other >> data)) {
+    return std::nullopt;
+  }
+  const auto page = static_cast<rlim_t>(sysconf(_SC_PAGESIZE));
+  return MappedBytes{all * page, data * page};
 }
 
 /// It follows `ulimit -s`.
@@ -34,7 +45,9 @@ std::optional<rlim_t> new_stack_bytes() {
 
 }  // namespace
 
-bool has_address_limit() { return address_limit() != RLIM_INFINITY; }
+bool has_address_limit() {
+  return limit_on(RLIMIT_AS) != RLIM_INFINITY || limit_on(RLIMIT_DATA) != RLIM_INFINITY;
+}
 
 bool has_addresses_for_blas() {
   if (!has_address_limit()) return true;
@@ -43,8 +56,10 @@ bool has_addresses_for_blas() {
   const auto mapped = mapped_bytes();
   const auto stack = new_stack_bytes();
   if (!mapped || !stack) return false;
-  return address_limit() >=
-         *mapped + code_and_caller + (buffer + *stack) * std::thread::hardware_concurrency();
+  static const rlim_t cores = std::thread::hardware_concurrency();
+  const rlim_t needed = code_and_caller + (buffer + *stack) * cores;
+  return limit_on(RLIMIT_AS) >= mapped->all + needed &&
+         limit_on(RLIMIT_DATA) >= mapped->data + needed;
 }
 
 }  // namespace lazysparse::detail

@@ -1,4 +1,4 @@
-// The addresses that `ulimit -v` leaves to the process.
+// The addresses that `ulimit -v` and `ulimit -d` leave to the process.
 #pragma once
 
 namespace lazysparse::detail {

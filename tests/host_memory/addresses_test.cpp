@@ -1,10 +1,12 @@
-// Direct solves under `ulimit -v`, where OpenBLAS would wait for ever for a buffer.
+// Direct solves under `ulimit -v`, where OpenBLAS would wait for ever for a buffer. With
+// LAZYSPARSE_TEST_ULIMIT=d, under `ulimit -d`.
 #include <doctest/doctest.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <future>
@@ -14,6 +16,7 @@
 #include <thread>
 
 #include "tests/host_memory/failing_new.hpp"
+#include "tests/support/environment.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -23,12 +26,16 @@ constexpr rlim_t plenty = rlim_t{1} << 40;
 constexpr rlim_t few = rlim_t{100} << 20;
 
 void leave_addresses(rlim_t bytes) {
-  rlim_t pages = 0;
-  REQUIRE((std::ifstream("/proc/self/statm") >> pages));
+  const bool limits_data = environment("LAZYSPARSE_TEST_ULIMIT") == "d";
+  const int resource = limits_data ? RLIMIT_DATA : RLIMIT_AS;
+  std::array<rlim_t, 6> pages{};  // from all that are mapped to those of data
+  std::ifstream sizes("/proc/self/statm");
+  for (rlim_t& count : pages) REQUIRE((sizes >> count));
+  const rlim_t used = (limits_data ? pages.back() : pages.front()) * sysconf(_SC_PAGESIZE);
   rlimit limit{};
-  REQUIRE(getrlimit(RLIMIT_AS, &limit) == 0);
-  limit.rlim_cur = std::min(pages * sysconf(_SC_PAGESIZE) + bytes, limit.rlim_max);
-  REQUIRE(setrlimit(RLIMIT_AS, &limit) == 0);
+  REQUIRE(getrlimit(resource, &limit) == 0);
+  limit.rlim_cur = std::min(used + bytes, limit.rlim_max);
+  REQUIRE(setrlimit(resource, &limit) == 0);
 }
 
 /// On a cube of points. Only a long side gives the fill that makes CHOLMOD call the BLAS.
@@ -65,9 +72,12 @@ bool plan_names_cholmod() {
 }
 
 bool nothing_else_keeps_suitesparse_out() {
-  rlimit limit{};
-  REQUIRE(getrlimit(RLIMIT_AS, &limit) == 0);
-  return limit.rlim_max >= plenty && std::getenv("LAZYSPARSE_WITHOUT") == nullptr;
+  for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{};
+    REQUIRE(getrlimit(resource, &limit) == 0);
+    if (limit.rlim_cur < plenty) return false;
+  }
+  return std::getenv("LAZYSPARSE_WITHOUT") == nullptr;
 }
 
 // They are skipped unless chosen, since each needs a process of its own.
@@ -84,6 +94,12 @@ TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
   if (nothing_else_keeps_suitesparse_out())
     CHECK(is_loaded("libcholmod") == BUILT_WITH_SUITESPARSE);
   CHECK(plan_names_cholmod() == is_loaded("libcholmod"));
+}
+
+TEST_CASE("addresses run short with LAZYSPARSE_WITHOUT misspelt" * doctest::skip()) {
+  REQUIRE(setenv("LAZYSPARSE_WITHOUT", "suitsparse", 1) == 0);
+  leave_addresses(few);
+  CHECK_THROWS_WITH_AS(error_by(Method::cholesky), doctest::Contains("suitsparse"), InputError);
 }
 
 TEST_CASE("addresses run short for threads with large stacks" * doctest::skip()) {

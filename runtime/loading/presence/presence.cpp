@@ -15,7 +15,6 @@ namespace {
 std::atomic<bool> suitesparse_is_loaded = false;
 
 bool find_suitesparse() {
-  if (is_switched_off("suitesparse")) return false;
 #ifdef LAZYSPARSE_WITH_SUITESPARSE
   return LoadedLibrary::open("libsuitesparseconfig.so." + std::to_string(SUITESPARSE_MAIN_VERSION),
                              LAZYSPARSE_SUITESPARSE_LIBRARY_DIR)
@@ -40,9 +39,11 @@ std::string find_threading_layer() {
 
 bool expects_suitesparse() {
   if (suitesparse_is_loaded) return true;
+  static std::atomic<bool> is_ruled_out = is_switched_off("suitesparse");
   // A lack of room may pass, so it is not remembered.
-  if (!has_addresses_for_blas()) return false;
+  if (is_ruled_out || !has_addresses_for_blas()) return false;
   static const bool found = find_suitesparse();
+  if (!found) is_ruled_out = true;
   return found;
 }
 

@@ -7,7 +7,7 @@
 namespace lazysparse::detail {
 
 [[nodiscard]] bool expects_suitesparse();
-/// From then on it needs no more room under `ulimit -v` to be expected.
+/// From then on it needs no more room under a `ulimit` to be expected.
 void note_suitesparse_loaded();
 
 [[nodiscard]] bool expects_cudss();

@@ -6,7 +6,7 @@
 namespace lazysparse::detail::solvers::host {
 
 /// Whether the build found it, it can be loaded, and LAZYSPARSE_WITHOUT allows that. Under
-/// `ulimit -v` the answer can turn true later.
+/// `ulimit -v` or `-d` the answer can turn true later.
 [[nodiscard]] bool has_suitesparse();
 
 }  // namespace lazysparse::detail::solvers::host
@@ -54,9 +54,9 @@ class CholmodCommon {
 /// While it lives, OpenBLAS uses at most so many threads; any other BLAS keeps its own setting. The
 /// count is one for the whole process, so of several limits the lowest holds.
 ///
-/// Under `ulimit -v` it is one, since a threaded product ends the process if its malloc fails.
-/// While addresses are short, callers also take turns, and so share the buffer that is already
-/// mapped.
+/// Under `ulimit -v` or `-d` it is one, since a threaded product ends the process if its malloc
+/// fails. While addresses are short, callers also take turns, and so share the buffer that is
+/// already mapped.
 class BlasThreads {
  public:
   explicit BlasThreads(int most);
