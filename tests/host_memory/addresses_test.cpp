@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <fstream>
 #include <future>
 #include <latch>
@@ -77,7 +76,7 @@ bool nothing_else_keeps_suitesparse_out() {
     REQUIRE(getrlimit(resource, &limit) == 0);
     if (limit.rlim_cur < plenty) return false;
   }
-  return std::getenv("LAZYSPARSE_WITHOUT") == nullptr;
+  return environment("LAZYSPARSE_WITHOUT").empty();
 }
 
 // They are skipped unless chosen, since each needs a process of its own.
@@ -97,7 +96,7 @@ TEST_CASE("addresses run short before the first factors" * doctest::skip()) {
 }
 
 TEST_CASE("addresses run short with LAZYSPARSE_WITHOUT misspelt" * doctest::skip()) {
-  REQUIRE(setenv("LAZYSPARSE_WITHOUT", "suitsparse", 1) == 0);
+  const ScopedVariable without("LAZYSPARSE_WITHOUT", "suitsparse");
   leave_addresses(few);
   CHECK_THROWS_WITH_AS(error_by(Method::cholesky), doctest::Contains("suitsparse"), InputError);
 }
