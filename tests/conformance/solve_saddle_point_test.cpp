@@ -114,17 +114,18 @@ TEST_CASE_TEMPLATE("a heavy first block does not make a saddle point singular", 
 }
 
 TEST_CASE("an iteration does not pass light rows off as rounding") {
-  for (const double viscosity : {0x1p36, 0x1p38}) {
-    CAPTURE(viscosity);
-    const Flow<double> flow(large_flow_side, viscosity, true);
-    const Sparse<double> doubled = flow.doubled();
-    const Vector<double> b = vstack(flow.b, flow.b);
-    const Vector<double> expected = solve(doubled, b, {Method::lu});
-    const auto found = try_solve(doubled, b, {Method::minres});
-    const double error = (norm(found.x - expected) / norm(expected)).value();
-    CAPTURE(found.report);
-    CHECK((!found.report.converged || error < 1e-3));
-  }
+  double viscosity = 0;
+  // Each takes minutes under racecheck, where --subcase can give it a process of its own.
+  SUBCASE("2^36") { viscosity = 0x1p36; }
+  SUBCASE("2^38") { viscosity = 0x1p38; }
+  const Flow<double> flow(large_flow_side, viscosity, true);
+  const Sparse<double> doubled = flow.doubled();
+  const Vector<double> b = vstack(flow.b, flow.b);
+  const Vector<double> expected = solve(doubled, b, {Method::lu});
+  const auto found = try_solve(doubled, b, {Method::minres});
+  const double error = (norm(found.x - expected) / norm(expected)).value();
+  CAPTURE(found.report);
+  CHECK((!found.report.converged || error < 1e-3));
 }
 
 TEST_CASE("MINRES keeps a large solution of a singular saddle point that is not inflated") {
