@@ -8,6 +8,7 @@
 #include <exception>
 #include <lazysparse/errors.hpp>
 
+#include "runtime/backend/fork.hpp"
 #include "runtime/backend/quiet_arithmetic.hpp"
 
 namespace lazysparse::detail::cpu {
@@ -34,7 +35,7 @@ Team::Team(int threads) : size_(threads == 0 ? omp_get_max_threads() : threads) 
 }
 
 void Team::run_erased(std::int64_t tasks, std::int64_t work, Call call, const void* task) const {
-  if (tasks <= 1 || threads_for(work) == 1) {
+  if (tasks <= 1 || threads_for(work) == 1 || has_lost_threads()) {
     for (std::int64_t index = 0; index < tasks; ++index) call(task, index, 0);
     return;
   }

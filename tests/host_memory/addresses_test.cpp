@@ -16,6 +16,7 @@
 
 #include "tests/host_memory/failing_new.hpp"
 #include "tests/support/environment.hpp"
+#include "tests/support/laplacian.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -35,14 +36,6 @@ void leave_addresses(rlim_t bytes) {
   REQUIRE(getrlimit(resource, &limit) == 0);
   limit.rlim_cur = std::min(used + bytes, limit.rlim_max);
   REQUIRE(setrlimit(resource, &limit) == 0);
-}
-
-/// On a cube of points. Only a long side gives the fill that makes CHOLMOD call the BLAS.
-Sparse<double> laplacian(int side) {
-  const auto I = identity<double>(side);
-  const auto shift = slice(identity<double>(side + 1), {1, side + 1}, {0, side});
-  const Sparse<double> line = 2 * I - shift - transpose(shift);
-  return kron(kron(line, I) + kron(I, line), I) + kron(kron(I, I), line);
 }
 
 double error_by(Method method, int side = 16, int threads = 1) {

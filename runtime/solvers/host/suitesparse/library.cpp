@@ -14,6 +14,7 @@
 #include <set>
 #include <vector>
 
+#include "runtime/backend/fork.hpp"
 #include "runtime/loading/addresses.hpp"
 #include "runtime/loading/presence/presence.hpp"
 
@@ -35,7 +36,10 @@ void map_blas_buffers(const LoadedLibrary& cholmod, std::vector<double>& terms) 
   Count one = 1;
   Count status = 0;
   double entry = 1;
+  const int active_levels = omp_get_max_active_levels();
+  if (has_lost_threads()) omp_set_max_active_levels(0);
   add(&length, &entry, terms.data(), &one, terms.data() + length, &one);
+  omp_set_max_active_levels(active_levels);
   factor("L", &one, &entry, &one, &status, 1);
 }
 
@@ -118,8 +122,9 @@ void throw_suitesparse_failure(const char* call, int status, bool out_of_memory)
 }
 
 BlasThreads::BlasThreads(int most)
-    : most_(most > 1 && !has_address_limit() ? most : 1),
+    : most_(most > 1 && !has_address_limit() && !has_lost_threads() ? most : 1),
       active_levels_(omp_get_max_active_levels()) {
+  if (has_lost_threads()) omp_set_max_active_levels(0);
   OpenBlas* const blas = OpenBlas::find();
   if (blas == nullptr) return;
   std::unique_lock lock(blas->mutex);
@@ -132,10 +137,10 @@ BlasThreads::BlasThreads(int most)
 }
 
 BlasThreads::~BlasThreads() {
+  omp_set_max_active_levels(active_levels_);
   OpenBlas* const blas = OpenBlas::find();
   if (blas == nullptr) return;
   const std::scoped_lock lock(blas->mutex);
-  omp_set_max_active_levels(active_levels_);
   blas->limits.erase(blas->limits.find(most_));
   blas->apply_limits();
   blas->caller_left.notify_all();

@@ -56,7 +56,7 @@ class CholmodCommon {
 ///
 /// Under `ulimit -v` or `-d` it is one, since a threaded product ends the process if its malloc
 /// fails. While addresses are short, callers also take turns, and so share the buffer that is
-/// already mapped.
+/// already mapped. In a child of fork it is one too, and OpenMP is off.
 class BlasThreads {
  public:
   explicit BlasThreads(int most);

@@ -1,0 +1,35 @@
+// A process that forks, as Python's multiprocessing does, leaves its OpenMP threads behind.
+#include <doctest/doctest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <lazysparse/lazysparse.hpp>
+
+#include "tests/support/laplacian.hpp"
+
+namespace lazysparse::test {
+namespace {
+
+bool solves_on_a_team() {
+  const ContextScope scope(Context::cpu({.threads = 3}));
+  const Sparse<double> A = laplacian(16);
+  const Vector<double> x = random_uniform<double>(A.rows(), 1);
+  return norm(solve(A, A * x, {Method::cholesky}) - x).value() < 1e-9;
+}
+
+TEST_CASE("a child of fork computes as its parent did") {
+  REQUIRE(solves_on_a_team());
+  const pid_t child = ::fork();
+  REQUIRE(child >= 0);
+  if (child == 0) {
+    ::alarm(300);  // ends a child that hangs
+    ::_exit(solves_on_a_team() ? 0 : 1);
+  }
+  int status = -1;
+  REQUIRE(::waitpid(child, &status, 0) == child);
+  CHECK(status == 0);
+  CHECK(solves_on_a_team());
+}
+
+}  // namespace
+}  // namespace lazysparse::test
