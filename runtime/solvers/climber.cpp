@@ -101,11 +101,19 @@ bool Climber::give_up_factors() {
   return had_any;
 }
 
+std::string Climber::shortage_of(const SolveAttempt& attempt) const {
+  const auto found = shortages_.find({attempt.method, attempt.preconditioner});
+  return found == shortages_.end() ? std::string() : found->second;
+}
+
 void Climber::run(Climb& climb) {
   while (const std::optional<Turn> turn = next_turn(climb)) {
     const Rung& rung = *turn->rung;
+    system_.shortage.clear();
     Outcome outcome =
         is_iterative(rung.method) ? take_turn(*turn, climb) : use_factors(rung, climb);
+    if (!system_.shortage.empty())
+      shortages_[{rung.method, rung.preconditioner}] = system_.shortage;
     record_.add_attempt(rung, outcome.ending, outcome.iterations);
     climb.add(outcome);
     if (is_conclusive(rung, outcome, climb)) break;
@@ -197,8 +205,9 @@ Outcome Climber::iterate_for(const Turn& turn, Climb& climb) {
   Outcome outcome{Ending::no_room};
   try {
     outcome = iterate(system_, *climb.goal, method, climb.start);
-  } catch (const OutOfMemory&) {
+  } catch (const OutOfMemory& error) {
     if (!has_leaner_rival) throw;
+    system_.note_refusal(error);
   }
   if (outcome.ending == Ending::iteration_limit && method.most_iterations < allowed) {
     outcome.ending = Ending::too_slow;
@@ -257,8 +266,9 @@ Outcome Climber::apply_factors(const Rung& rung, const Climb& climb) {
   if (climb.goal == nullptr) return {Ending::solved};
   try {
     return refine(system_, *climb.goal, *std::get<std::unique_ptr<Corrector>>(known->second));
-  } catch (const OutOfMemory&) {
+  } catch (const OutOfMemory& error) {
     if (!give_up_factors()) throw;
+    system_.note_refusal(error);
     return {Ending::too_large};
   }
 }

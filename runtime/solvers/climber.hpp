@@ -25,6 +25,8 @@ class Climber {
   bool forget_history();
   /// For when factors that it chose itself leave no room to work in. Whether there were any.
   bool give_up_factors();
+  /// What that attempt knew of its lack of memory, as sentences. It may be empty.
+  [[nodiscard]] std::string shortage_of(const SolveAttempt& attempt) const;
 
  private:
   struct Climb;
@@ -54,6 +56,7 @@ class Climber {
   std::vector<Rung> ladder_;
   Race race_;
   std::map<const Rung*, Prepared> prepared_;
+  std::map<std::pair<Method, Preconditioner>, std::string> shortages_;
   /// The first for the next column.
   const Rung* settled_ = nullptr;
   bool has_passed_over_;

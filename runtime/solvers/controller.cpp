@@ -44,17 +44,22 @@ class Controller {
   [[nodiscard]] std::string memory_figures(const Answer& answer) const {
     if (answer.ending != Ending::too_large && answer.ending != Ending::no_room) return {};
     const SolveAttempt& last = answer.report.attempts.back();
+    return expected_figures(last) + climber_.shortage_of(last);
+  }
+
+ private:
+  [[nodiscard]] std::string expected_figures(const SolveAttempt& attempt) const {
+    if (attempt.method == Method::qr) return {};  // it gives its own, as the shortage
     const Summary& matrix = system_.facts.summary;
-    if (last.preconditioner == Preconditioner::amg) {
+    if (attempt.preconditioner == Preconditioner::amg) {
       return room_figures(system_.engine, "Multigrid takes",
                           multigrid_bytes(shape_of(system_.matrix), matrix));
     }
     const double entries =
-        is_iterative(last.method) ? matrix.entries : known_cost(system_, last.method).entries;
+        is_iterative(attempt.method) ? matrix.entries : known_cost(system_, attempt.method).entries;
     return copies_figures(system_.engine, entries, system_.matrix.element());
   }
 
- private:
   [[nodiscard]] Term zero() const {
     return computed(zero_vector(system_.written.element(), system_.size));
   }

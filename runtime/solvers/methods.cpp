@@ -19,7 +19,8 @@ Outcome iterate_with_incomplete_factors(const System& system, const Goal& goal,
     auto inverse = incomplete_inverse(system, method.preconditioner);
     if (const Ending* defect = std::get_if<Ending>(&inverse)) return {*defect, start};
     method.inverse = std::get<LinearMap>(std::move(inverse));
-  } catch (const OutOfMemory&) {
+  } catch (const OutOfMemory& error) {
+    system.note_refusal(error);
     return {Ending::no_room, start};
   }
   return solve_iteratively(system, goal, method, start);
@@ -46,8 +47,9 @@ Prepared prepare(const System& system, const Rung& rung, const SolveOptions& opt
       return rung.regularised ? prepare_regularised_lu(system, tolerance)
                               : prepare_lu(system, options.check);
   }
-} catch (const OutOfMemory&) {
+} catch (const OutOfMemory& error) {
   if (rung.method == Method::triangular) throw;  // nothing is leaner
+  system.note_refusal(error);
   return Ending::too_large;
 }
 

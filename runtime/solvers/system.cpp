@@ -146,6 +146,10 @@ System::System(Engine& owner, const Term& operator_as_written, Property stated)
                                 [&] { return take_survey(*this, stated); });
 }
 
+void System::note_refusal(const OutOfMemory& error) const {
+  shortage = fmt::format("What was refused: \"{}\" ", error.what());
+}
+
 Term System::row_sizes() const {
   return larger(survey->magnitude_sums.term(engine), survey->least_positive_sum);
 }

@@ -1,8 +1,10 @@
 // The operator of a square system, and what one pass over its present values tells about it.
 #pragma once
 
+#include <lazysparse/errors.hpp>
 #include <lazysparse/solve_report.hpp>
 #include <limits>
+#include <string>
 
 #include "runtime/solvers/kept.hpp"
 
@@ -86,6 +88,9 @@ struct System {
   /// What each row is divided by, to bring all to a common size. Positive.
   [[nodiscard]] Term row_sizes() const;
 
+  /// For whoever turns that error into the ending of an attempt.
+  void note_refusal(const OutOfMemory& error) const;
+
   Engine& engine;
   Term written;
   /// In double precision, and lazy if `written` is.
@@ -99,6 +104,8 @@ struct System {
   std::shared_ptr<const Survey> survey;
   /// The right-hand sides, which can change the best library for factors.
   std::int64_t columns = 1;
+  /// What the present attempt knows of its lack of memory, for the message of a failure.
+  mutable std::string shortage;
 };
 
 }  // namespace lazysparse::detail::solvers

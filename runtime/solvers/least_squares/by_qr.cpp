@@ -49,8 +49,7 @@ std::shared_ptr<QrFactors> trusted_sparse_qr(const LeastSquares& problem) {
 Fit fit_with(const QrFactors& factors, const LeastSquares& problem, const Term& b,
              const std::optional<Term>& so_far = {}) {
   if (factors.defect == Ending::too_large) {
-    return {.ending = Ending::too_large,
-            .figures = room_figures(problem.engine, "They take", factors.wanted_bytes)};
+    return {.ending = Ending::too_large, .figures = factors.figures(problem.engine)};
   }
   if (factors.defect) return {*factors.defect};
   return {Ending::solved, factors.solve(problem.engine, problem.padded(b, so_far))};

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/solvers/ending.hpp"
+#include "runtime/solvers/answer.hpp"
 #include "runtime/solvers/host/qr/sparse_qr.hpp"
 #include "runtime/solvers/kept.hpp"
 
@@ -13,6 +13,10 @@ struct QrFactors final : Datum {
   explicit QrFactors(std::optional<Ending> why_unusable = {}, double wanted = 0)
       : defect(why_unusable), wanted_bytes(wanted) {}
   [[nodiscard]] std::int64_t bytes() const override { return size; }
+  /// For the message of factors that are too large.
+  [[nodiscard]] std::string figures(const Engine& engine) const {
+    return room_figures(engine, "They take", wanted_bytes);
+  }
 
   std::optional<Ending> defect;
   /// Of factors that are too large.

@@ -36,6 +36,7 @@ std::shared_ptr<QrFactors> square_factors(const System& system) {
 Prepared prepare_qr(const System& system, bool checked) {
   const auto factors = find_or_make<QrFactors>(system.engine, key_for("square qr", system.key),
                                                [&] { return square_factors(system); });
+  if (factors->defect == Ending::too_large) system.shortage = factors->figures(system.engine);
   if (factors->defect) return *factors->defect;
   if (checked && !factors->full_rank) return Ending::singular;
   return ready([&system, factors](const Term& b) { return factors->solve(system.engine, b); });

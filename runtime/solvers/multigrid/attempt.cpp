@@ -16,7 +16,8 @@ Outcome iterate_on_hierarchy(const System& system, const Goal& goal, IterativeMe
   std::shared_ptr<const Hierarchy> hierarchy;
   try {
     hierarchy = hierarchy_for(system, afresh);
-  } catch (const OutOfMemory&) {
+  } catch (const OutOfMemory& error) {
+    system.note_refusal(error);
     return {Ending::no_room, start};
   }
   if (!hierarchy) return {Ending::no_hierarchy, start};
