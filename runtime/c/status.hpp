@@ -3,6 +3,8 @@
 
 #include <lazysparse/lazysparse.h>
 
+#include "runtime/backend/quiet_arithmetic.hpp"
+
 namespace lazysparse::detail::c {
 
 /// For the exception in flight, whose text becomes this thread's last error.
@@ -10,6 +12,7 @@ lazysparse_status status_of_failure(const char* function) noexcept;
 
 template <class Action>
 lazysparse_status guarded(const char* function, const Action& action) noexcept {
+  const QuietArithmetic quiet;  // formulas fold their numbers before any context runs
   try {
     action();
     return LAZYSPARSE_OK;

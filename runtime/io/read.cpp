@@ -5,6 +5,7 @@
 #include <new>
 
 #include "compiler/elements.hpp"
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/io/make_term.hpp"
 #include "runtime/io/parse_file.hpp"
 
@@ -12,6 +13,7 @@ namespace lazysparse::detail::untyped {
 
 Term read_matrix_market(const std::filesystem::path& path, Rank rank, Element element,
                         const InputOptions& options) {
+  const QuietArithmetic quiet;  // from_chars follows the rounding mode
   const bool complex = is_complex_element(element);
   const auto check = [&](const io::Header& header) { io::check_request(header, rank, complex); };
   try {
