@@ -6,6 +6,7 @@
 
 #include "tests/host_memory/failing_new.hpp"
 #include "tests/support/laplacian.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace lazysparse::test {
 namespace {
@@ -44,16 +45,12 @@ TEST_CASE("factors that cannot fit do not quote what a preconditioner was refuse
   const Context tight = Context::cpu({.threads = 1, .memory_limit = 2'500'000});
   const Sparse<double> A = laplacian(18).to(tight);
   const ContextScope scope(tight);
-  std::string message;
-  try {
-    static_cast<void>(eval(solve(A, row_sums(A), {.preconditioner = Preconditioner::ilu})));
-  } catch (const SolveError& error) {
-    message = error.what();
-  }
+  const std::string message = message_of<SolveError>(
+      [&] { return eval(solve(A, row_sums(A), {.preconditioner = Preconditioner::ilu})); });
   CAPTURE(message);
-  CHECK(message.find("failed: the factors would not fit") != std::string::npos);
-  CHECK(message.find("its preconditioner would not fit") != std::string::npos);
-  CHECK(message.find("What was refused") == std::string::npos);
+  CHECK(contains(message, "failed: the factors would not fit"));
+  CHECK(contains(message, "its preconditioner would not fit"));
+  CHECK_FALSE(contains(message, "What was refused"));
 }
 
 TEST_CASE("square QR that cannot fit gives its own size, and not that of LU") {

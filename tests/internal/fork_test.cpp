@@ -1,10 +1,10 @@
 // A process that forks, as Python's multiprocessing does, leaves its OpenMP threads behind.
 #include <doctest/doctest.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <lazysparse/lazysparse.hpp>
 
+#include "tests/support/child_process.hpp"
 #include "tests/support/laplacian.hpp"
 
 namespace lazysparse::test {
@@ -19,15 +19,11 @@ bool solves_on_a_team() {
 
 TEST_CASE("a child of fork computes as its parent did") {
   REQUIRE(solves_on_a_team());
-  const pid_t child = ::fork();
-  REQUIRE(child >= 0);
-  if (child == 0) {
+  const pid_t child = start_process([] {
     ::alarm(300);  // ends a child that hangs
-    ::_exit(solves_on_a_team() ? 0 : 1);
-  }
-  int status = -1;
-  REQUIRE(::waitpid(child, &status, 0) == child);
-  CHECK(status == 0);
+    return solves_on_a_team();
+  });
+  CHECK(succeeds(child));
   CHECK(solves_on_a_team());
 }
 

@@ -1,17 +1,16 @@
 #include <doctest/doctest.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <fstream>
-#include <functional>
 #include <future>
 #include <set>
 #include <vector>
 
 #include "runtime/cuda/rows/disk_cache.hpp"
+#include "tests/support/child_process.hpp"
 #include "tests/support/environment.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -19,6 +18,8 @@ namespace lazysparse::detail::cuda {
 namespace {
 
 namespace fs = std::filesystem;
+using test::start_process;
+using test::succeeds;
 
 constexpr uid_t nobody = 65534;
 
@@ -29,18 +30,6 @@ Digest key_of(int number) {
   Digest key;
   key.add(number);
   return key;
-}
-
-pid_t start_process(const std::function<bool()>& work) {
-  const pid_t child = ::fork();
-  if (child == 0) ::_exit(work() ? 0 : 1);
-  REQUIRE(child > 0);
-  return child;
-}
-
-bool succeeds(pid_t child) {
-  int status = -1;
-  return ::waitpid(child, &status, 0) == child && status == 0;
 }
 
 struct CacheFolder {
