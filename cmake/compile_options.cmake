@@ -10,10 +10,14 @@ function(lazysparse_set_compile_options target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
-  # Without errno, loops that call sqrt can be vectorised. Results do not change.
-  set(cxx -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fno-math-errno)
+  set(cxx -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
   # CMake 3.25.1 rejects CUDA_STANDARD 20. The host code that nvcc generates is not pedantic.
   set(cuda -std=c++20 --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra,-Wshadow)
+  # Fast math, if an enclosing project asks for it, would remove the checks for NaN and lose digits.
+  list(APPEND cxx -fno-fast-math)
+  list(APPEND cuda --ftz=false --prec-div=true --prec-sqrt=true)
+  # Without errno, loops that call sqrt can be vectorised. Results do not change.
+  list(APPEND cxx -fno-math-errno)
   if(LAZYSPARSE_WERROR)
     list(APPEND cxx -Werror)
     list(APPEND cuda -Werror=all-warnings -Xcompiler=-Werror)

@@ -1,19 +1,26 @@
 // Kernels compute both arms of a `where`, and checks expect to meet Inf and NaN. A program that
 // traps floating-point exceptions, as with gfortran's -ffpe-trap, would die of that. In one
-// that rounds towards zero, an overflow would give a finite number, and pass those checks.
+// that rounds towards zero, an overflow would give a finite number, and pass those checks. One
+// that is linked with -Ofast takes subnormal numbers for zero.
 #pragma once
 
 #include <cfenv>
+#include <limits>
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
 
 namespace lazysparse::detail {
 
-/// Turns this thread's traps off and rounds to nearest. Afterwards it puts all back, flags too.
+/// Gives this thread IEEE 754's default modes, and afterwards the caller's again.
 class QuietArithmetic {
  public:
-  QuietArithmetic() : is_unusual_(::fegetexcept() > 0 || !rounds_to_nearest()) {
+  QuietArithmetic()
+      : is_unusual_(::fegetexcept() > 0 || std::fegetround() != FE_TONEAREST || has_other_modes()) {
     if (is_unusual_) [[unlikely]] {
-      std::feholdexcept(&saved_);
-      std::fesetround(FE_TONEAREST);
+      std::fegetenv(&saved_);
+      std::fesetenv(FE_DFL_ENV);
     }
   }
   QuietArithmetic(const QuietArithmetic&) = delete;
@@ -24,10 +31,14 @@ class QuietArithmetic {
   }
 
  private:
-  /// By trial, since on x86 fegetround does not see a mode that is set for SSE alone.
-  static bool rounds_to_nearest() {
-    const volatile double tiny = 0x1p-100;
-    return 1 + tiny == 1 - tiny;
+  /// What <cfenv> does not tell: flushing to zero, and on x86 any mode that is set for SSE alone.
+  static bool has_other_modes() {
+#ifdef __SSE2__
+    return (_mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}) != _MM_MASK_MASK;
+#else
+    const volatile double least = std::numeric_limits<double>::denorm_min();
+    return least + least == 0;
+#endif
   }
 
   bool is_unusual_;

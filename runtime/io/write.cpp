@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "compiler/elements.hpp"
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/io/host_matrix.hpp"
 #include "runtime/io/host_numbers.hpp"
 #include "runtime/io/output_file.hpp"
@@ -88,11 +89,13 @@ class Contents {
 }  // namespace io
 
 void untyped::write_matrix_market(const std::filesystem::path& path, const Term& term) {
+  const QuietArithmetic quiet;
   const io::Contents contents(with_result(term));
   io::write_file(path, [&](const io::Sink& sink) { contents.write_to(sink); });
 }
 
 void untyped::write_matrix_market(std::ostream& out, const Term& term) {
+  const QuietArithmetic quiet;
   io::Contents(with_result(term)).write_to([&](std::string_view text) {
     if (!out.write(text.data(), static_cast<std::streamsize>(text.size())).flush()) {
       throw InputError("cannot write the result: the output stream failed.");

@@ -3,6 +3,7 @@
 
 #include <lazysparse/errors.hpp>
 
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/language/checks.hpp"
 #include "runtime/language/internal_terms.hpp"
 #include "runtime/language/transfer.hpp"
@@ -49,6 +50,7 @@ Term make_dense(Element element, std::int64_t rows, std::int64_t cols, RawArray 
 }
 
 Term number(Element element, std::complex<double> value) {
+  const QuietArithmetic quiet;
   return make_value(nullptr, scalar_shape(element), {.on_host = host_scalar(element, value)});
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/language/transfer.hpp"
 
 namespace lazysparse::detail {
@@ -41,6 +42,7 @@ Term assemble_with_signs(const Assembler& assemble, Element element, RawArray va
 }  // namespace
 
 Term keeping_negative_zeros(const Assembler& assemble, Element element, RawArray values) {
+  const QuietArithmetic quiet;
   return is_single(element) ? assemble_with_signs<float>(assemble, element, values)
                             : assemble_with_signs<double>(assemble, element, values);
 }

@@ -8,6 +8,7 @@
 
 #include "compiler/solve_encoding.hpp"
 #include "compiler/solver_names.hpp"
+#include "runtime/backend/quiet_arithmetic.hpp"
 #include "runtime/language/linear_operator.hpp"
 #include "runtime/solvers/notation.hpp"
 #include "runtime/solvers/written_operator.hpp"
@@ -203,6 +204,7 @@ ProgressCallback progress_in(const Term& parameter) {
 }  // namespace
 
 Term make_solve(const Term& matrix, const Term& rhs, const Request& request) {
+  const QuietArithmetic quiet;
   const SolveOptions& options = request.options;
   check_shapes(matrix, rhs, request.task);
   check_numbers(request);

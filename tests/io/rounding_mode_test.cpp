@@ -47,6 +47,7 @@ TEST_CASE("the caller's rounding mode changes no number, and is kept") {
     CHECK(value_of_formula("3 / 10") == tenths[1]);
     CHECK(std::isinf(value_of_formula("1e300 * 1e300")));
     CHECK((eval(x / 3.1).to_host() == thirds));
+    CHECK(sum(Vector<float>{1} * 0.1).value() == 0.1F);
     CHECK(std::isinf(dot(huge, huge).value()));  // and not the greatest finite number
     CHECK(std::fegetround() == mode);
     std::fesetround(FE_TONEAREST);
