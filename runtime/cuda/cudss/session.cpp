@@ -6,6 +6,7 @@
 #include <array>
 #include <lazysparse/errors.hpp>
 
+#include "runtime/backend/fork.hpp"
 #include "runtime/cuda/factors/sessions.hpp"
 #include "runtime/cuda/vendor/gemm.hpp"
 #include "runtime/loading/presence/presence.hpp"
@@ -128,7 +129,7 @@ void CudssSession::create_objects(std::int64_t rows) {
   LAZYSPARSE_CALL(*this, cudssSetStream, handle, gpu_->stream());
   const cudssDeviceMemHandler_t handler{this, allocate, release, "lazysparse"};
   LAZYSPARSE_CALL(*this, cudssSetDeviceMemHandler, handle, &handler);
-  if (rows >= fewest_rows_for_threads && !cudss_threading_layer().empty()) {
+  if (rows >= fewest_rows_for_threads && !cudss_threading_layer().empty() && !has_lost_threads()) {
     LAZYSPARSE_CALL(*this, cudssSetThreadingLayer, handle, cudss_threading_layer().c_str());
   }
 
