@@ -5,10 +5,11 @@
 #pragma once
 
 #include <cfenv>
-#include <limits>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
+#else
+#include <limits>
 #endif
 
 namespace lazysparse::detail {
@@ -16,33 +17,45 @@ namespace lazysparse::detail {
 /// Gives this thread IEEE 754's default modes, and afterwards the caller's again.
 class QuietArithmetic {
  public:
-  QuietArithmetic()
-      : is_unusual_(::fegetexcept() > 0 || std::fegetround() != FE_TONEAREST || has_other_modes()) {
-    if (is_unusual_) [[unlikely]] {
-      std::fegetenv(&saved_);
+  QuietArithmetic() {
+    if (has_other_environment_) [[unlikely]] {
+      std::fegetenv(&environment_);
       std::fesetenv(FE_DFL_ENV);
     }
+#ifdef __SSE2__
+    if (has_other_sse_modes()) [[unlikely]]
+      _mm_setcsr(_MM_MASK_MASK);
+#endif
   }
   QuietArithmetic(const QuietArithmetic&) = delete;
   QuietArithmetic& operator=(const QuietArithmetic&) = delete;
   ~QuietArithmetic() {
-    if (is_unusual_) [[unlikely]]
-      std::fesetenv(&saved_);
-  }
-
- private:
-  /// What <cfenv> does not tell: flushing to zero, and on x86 any mode that is set for SSE alone.
-  static bool has_other_modes() {
+    if (has_other_environment_) [[unlikely]]
+      std::fesetenv(&environment_);
 #ifdef __SSE2__
-    return (_mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}) != _MM_MASK_MASK;
-#else
-    const volatile double least = std::numeric_limits<double>::denorm_min();
-    return least + least == 0;
+    if (has_other_sse_modes()) [[unlikely]]
+      _mm_setcsr(sse_state_);
 #endif
   }
 
-  bool is_unusual_;
-  std::fenv_t saved_{};
+ private:
+  static bool traps_or_rounds() { return ::fegetexcept() > 0 || std::fegetround() != FE_TONEAREST; }
+
+#ifdef __SSE2__
+  // <cfenv> does not report these. To switch them alone is also several times quicker.
+  [[nodiscard]] bool has_other_sse_modes() const {
+    return (sse_state_ & ~unsigned{_MM_EXCEPT_MASK}) != _MM_MASK_MASK;
+  }
+  unsigned sse_state_ = _mm_getcsr();
+  bool has_other_environment_ = traps_or_rounds();
+#else
+  static bool flushes_to_zero() {
+    const volatile double least = std::numeric_limits<double>::denorm_min();
+    return least + least == 0;
+  }
+  bool has_other_environment_ = traps_or_rounds() || flushes_to_zero();
+#endif
+  std::fenv_t environment_{};
 };
 
 }  // namespace lazysparse::detail
