@@ -22,7 +22,9 @@ if(LAZYSPARSE_WITH_CUDA)
   lazysparse_add_device_test(embedding_tests.without_nvrtc.cuda cuda
     COMMAND embedding_tests --source-file=*without_nvrtc*
     ENVIRONMENT LAZYSPARSE_WITHOUT=nvrtc LAZYSPARSE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/no-kernels)
-  lazysparse_add_device_test(embedding_tests.fork.cuda cuda
-    COMMAND embedding_tests --no-skip --source-file=*fork_after_gpu*
-    ENVIRONMENT LAZYSPARSE_WITHOUT=suitesparse)
+  if(LAZYSPARSE_WITH_CUDSS)
+    lazysparse_add_device_test(embedding_tests.fork.cuda cuda
+      COMMAND embedding_tests --no-skip --source-file=*fork_after_gpu*
+      ENVIRONMENT LAZYSPARSE_WITHOUT=suitesparse)
+  endif()
 endif()

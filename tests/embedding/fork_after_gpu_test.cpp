@@ -14,7 +14,10 @@ namespace {
 TEST_CASE("a child of fork computes on the CPU after factors on the GPU" * doctest::skip()) {
   const Sparse<double> A = laplacian(16);
   const Vector<double> x = random_uniform<double>(A.rows(), 1);
-  REQUIRE(norm(solve(A, A * x, {Method::cholesky}) - x).value() < 1e-9);
+  const Vector<double> b = A * x;
+  const auto solution = solve(A, b, {Method::cholesky});
+  REQUIRE(explain(solution).text().c_str() == doctest::Contains("cudssExecute"));
+  REQUIRE(norm(solution - x).value() < 1e-9);
   CHECK(succeeds(start_process([] {
     ::alarm(60);  // ends a child that hangs
     const ContextScope scope(Context::cpu({.threads = 3}));
