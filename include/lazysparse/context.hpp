@@ -115,7 +115,7 @@ class LAZYSPARSE_API Context {
 /// Makes a context the current one of this thread, until the end of the scope.
 class LAZYSPARSE_API ContextScope {
  public:
-  explicit ContextScope(const Context& context);
+  [[nodiscard]] explicit ContextScope(const Context& context);
   ContextScope(const ContextScope&) = delete;
   ContextScope& operator=(const ContextScope&) = delete;
   ~ContextScope();

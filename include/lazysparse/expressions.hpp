@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <lazysparse/detail/copies.hpp>
 #include <lazysparse/detail/traits.hpp>
 #include <vector>
 
@@ -50,13 +51,14 @@ class MatrixHandle : public Handle<R, T> {
 }  // namespace detail
 
 template <class T>
-class ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
+class [[nodiscard]] ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
  public:
   using detail::bases::Handle<detail::Rank::scalar, T>::Handle;
   ScalarExpr() : ScalarExpr(T{}) {}
   template <detail::Number N>
   requires(detail::converts_to<N, T>()) ScalarExpr(const N& number)
       : ScalarExpr(detail::as_term<T>(number)) {}
+  LAZYSPARSE_COPIES_TO_VARIABLES(ScalarExpr)
 
   [[nodiscard]] T value() const {
     T result{};
@@ -66,11 +68,12 @@ class ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
 };
 
 template <class T>
-class VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
+class [[nodiscard]] VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
  public:
   using detail::bases::Handle<detail::Rank::vector, T>::Handle;
   VectorExpr()
       : VectorExpr(detail::untyped::zeros(detail::Rank::vector, detail::element_of<T>(), 0, 1)) {}
+  LAZYSPARSE_COPIES_TO_VARIABLES(VectorExpr)
 
   [[nodiscard]] std::int64_t size() const { return term_of(*this).rows(); }
   [[nodiscard]] std::vector<T> to_host() const {
@@ -79,9 +82,11 @@ class VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
 };
 
 template <class T>
-class DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
+class [[nodiscard]] DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
  public:
   using detail::bases::MatrixHandle<detail::Rank::dense, T>::MatrixHandle;
+  DenseExpr() = default;
+  LAZYSPARSE_COPIES_TO_VARIABLES(DenseExpr)
 
   [[nodiscard]] std::vector<T> to_host(Order order = Order::column_major) const {
     const auto& term = term_of(*this);
@@ -92,9 +97,11 @@ class DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
 };
 
 template <class T>
-class SparseExpr : public detail::bases::MatrixHandle<detail::Rank::sparse, T> {
+class [[nodiscard]] SparseExpr : public detail::bases::MatrixHandle<detail::Rank::sparse, T> {
  public:
   using detail::bases::MatrixHandle<detail::Rank::sparse, T>::MatrixHandle;
+  SparseExpr() = default;
+  LAZYSPARSE_COPIES_TO_VARIABLES(SparseExpr)
 
   /// Stored entries, explicit zeros included. Runs the pattern work that the count needs.
   [[nodiscard]] std::int64_t nnz() const { return detail::untyped::stored_entries(term_of(*this)); }

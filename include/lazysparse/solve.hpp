@@ -7,7 +7,7 @@
 namespace lazysparse {
 
 template <class Value>
-struct SolveResult {
+struct [[nodiscard]] SolveResult {
   /// If the solve did not converge: the best attempt.
   Value x;
   SolveReport report;

@@ -32,12 +32,14 @@ template <class T>
 class Scalar : public detail::bases::Evaluated<ScalarExpr<T>> {
  public:
   using detail::bases::Evaluated<ScalarExpr<T>>::Evaluated;
+  Scalar() = default;
   template <detail::Number N>
   requires(detail::converts_to<N, T>()) Scalar(const N& number)
       : Scalar(detail::as_term<T>(number)) {}
   Scalar(const T& number, const InputOptions& options) : Scalar(number) {
     if (options.context) *this = this->to(*options.context);
   }
+  LAZYSPARSE_COPIES_TO_VARIABLES(Scalar)
 };
 
 template <class T>
@@ -50,6 +52,7 @@ class Vector : public detail::bases::Evaluated<VectorExpr<T>> {
   template <detail::RangeOf<T> Range>
   explicit Vector(const Range& entries, const InputOptions& options = {})
       : Vector(upload(entries, options)) {}
+  LAZYSPARSE_COPIES_TO_VARIABLES(Vector)
 
   static Vector constant(std::int64_t size, const T& value, const InputOptions& options = {}) {
     return Vector(
@@ -70,6 +73,8 @@ template <class T>
 class Dense : public detail::bases::Evaluated<DenseExpr<T>> {
  public:
   using detail::bases::Evaluated<DenseExpr<T>>::Evaluated;
+  Dense() = default;
+  LAZYSPARSE_COPIES_TO_VARIABLES(Dense)
 
   static Dense from_columns(std::int64_t rows, std::int64_t cols, detail::ArrayArgument<T> entries,
                             const InputOptions& options = {}) {
@@ -95,6 +100,8 @@ class Sparse : public detail::bases::Evaluated<SparseExpr<T>> {
 
  public:
   using detail::bases::Evaluated<SparseExpr<T>>::Evaluated;
+  Sparse() = default;
+  LAZYSPARSE_COPIES_TO_VARIABLES(Sparse)
 
   static Sparse from_csr(std::int64_t rows, std::int64_t cols, Index offsets, Index columns,
                          detail::ArrayArgument<T> values, const InputOptions& options = {}) {
@@ -117,13 +124,15 @@ class Sparse : public detail::bases::Evaluated<SparseExpr<T>> {
   }
 
   /// New values, in the order and number given at construction, duplicates included.
-  void set_values(const VectorExpr<T>& values) {
+  void set_values(const VectorExpr<T>& values) & {
     *this = SparseExpr<T>(detail::untyped::assemble(term_of(*this), term_of(values)));
   }
-  void set_values(detail::ArrayArgument<T> values) {
+  void set_values(detail::ArrayArgument<T> values) & {
     set_values(VectorExpr<T>(detail::untyped::make_values_for(term_of(*this), values)));
   }
-  void set_values(std::initializer_list<T> values) { set_values(detail::ArrayArgument<T>(values)); }
+  void set_values(std::initializer_list<T> values) & {
+    set_values(detail::ArrayArgument<T>(values));
+  }
 };
 
 /// An immutable array of indices, kept on the device.
@@ -135,11 +144,10 @@ class Indices {
   explicit Indices(const Range& indices, const InputOptions& options = {})
       : term_(detail::untyped::make_indices(indices, options)) {}
   explicit Indices(detail::untyped::Term term) : term_(std::move(term)) {}
-  Indices(const Indices&) = default;  // and no move, so that it is never empty
-  Indices& operator=(const Indices&) = default;
-  ~Indices() = default;
+  LAZYSPARSE_COPIES_TO_VARIABLES(Indices)
 
   [[nodiscard]] std::int64_t size() const { return term_.rows(); }
+  [[nodiscard]] Context context() const { return detail::untyped::context_of(term_); }
   /// A copy in that context.
   [[nodiscard]] Indices to(const Context& context) const {
     return Indices(detail::untyped::copy_to(term_, context));

@@ -37,10 +37,10 @@ class ViewOf : public Expr {
       : Expr(untyped::reading(*view, name)), view_(std::move(view)) {}
   ViewOf(const ViewOf&) = default;  // and no move, so that it is never empty
   // NOLINTEND(bugprone-crtp-constructor-accessibility)
-  ViewOf& operator=(const ViewOf&) = default;
+  ViewOf& operator=(const ViewOf&) & = default;
   ~ViewOf() = default;
   template <Expression E>
-  requires(!std::derived_from<E, ViewOf>) Self& operator=(const E& /*expression*/) {
+  requires(!std::derived_from<E, ViewOf>) Self& operator=(const E& /*expression*/) & {
     static_assert(std::derived_from<E, ViewOf>, "lazysparse: write to a view with assign(...)");
     return static_cast<Self&>(*this);
   }
@@ -69,6 +69,7 @@ class VectorView : public detail::bases::ViewOf<VectorView<T>, VectorExpr<T>> {
   explicit VectorView(detail::BorrowedArgument<T> entries, const ViewOptions& options = {})
       : VectorView(detail::untyped::view_vector("VectorView", detail::element_of<T>(), entries,
                                                 options)) {}
+  LAZYSPARSE_COPIES_TO_VARIABLES(VectorView)
 };
 
 template <class T>
@@ -76,6 +77,7 @@ class DenseView : public detail::bases::ViewOf<DenseView<T>, DenseExpr<T>> {
  public:
   using detail::bases::ViewOf<DenseView, DenseExpr<T>>::ViewOf;
   using detail::bases::ViewOf<DenseView, DenseExpr<T>>::operator=;
+  LAZYSPARSE_COPIES_TO_VARIABLES(DenseView)
 
   static DenseView from_columns(std::int64_t rows, std::int64_t cols,
                                 detail::BorrowedArgument<T> entries,
@@ -99,6 +101,7 @@ class SparseView : public detail::bases::ViewOf<SparseView<T>, SparseExpr<T>> {
  public:
   using detail::bases::ViewOf<SparseView, SparseExpr<T>>::ViewOf;
   using detail::bases::ViewOf<SparseView, SparseExpr<T>>::operator=;
+  LAZYSPARSE_COPIES_TO_VARIABLES(SparseView)
 
   static SparseView from_csr(std::int64_t rows, std::int64_t cols, Index offsets, Index columns,
                              detail::BorrowedArgument<T> values, const ViewOptions& options = {}) {

@@ -77,6 +77,27 @@ auto use(const Operands& operands) {
 #elif defined(VIEW_AS_TARGET_OF_OPERATOR)     // expect: write to a view with assign
   ls::VectorView<double> view{std::span<double>()};
   return view += x;
+#elif defined(ASSIGNMENT_TO_COLUMN)           // expect: assigning to a temporary changes nothing
+  return col(D, 0) = x;
+#elif defined(ASSIGNMENT_TO_BLOCK)            // expect: assigning to a temporary changes nothing
+  return slice(D, {0, 1}, {0, 1}) = D;
+#elif defined(ASSIGNMENT_TO_TRIANGLE)         // expect: assigning to a temporary changes nothing
+  return tril(A) = tril(A);
+#elif defined(ASSIGNMENT_TO_SCALAR)           // expect: assigning to a temporary changes nothing
+  return sum(x) = 1.0;
+#elif defined(ASSIGNMENT_TO_NAMED_COPY)       // expect: assigning to a temporary changes nothing
+  return x.named("x") = x;
+#elif defined(ASSIGNMENT_TO_TEMPORARY_VIEW)   // expect: assigning to a temporary changes nothing
+  const ls::VectorView<double> view{std::span<double>()};
+  return view.named("view") = view;
+#elif defined(NEW_VALUES_FOR_NAMED_COPY)      // expect: set_values
+  return A.named("A").set_values(x);
+#elif defined(DISCARDED_EXPRESSION)           // expect: nodiscard
+#pragma GCC diagnostic error "-Wunused-result"
+  with_col(D, 0, x);
+#elif defined(DISCARDED_REPORT)  // expect: nodiscard
+#pragma GCC diagnostic error "-Wunused-result"
+  try_solve(A, x);
 #else
   return solve(A, D * x) + ls::Operator<double>() * x + ls::cast<double>(single) + real(z);
 #endif

@@ -78,6 +78,7 @@ TEST_CASE("operands on two devices are refused, and those on one device combine"
   const V on_cpu = here.to(Context::cpu());
   if (here.context().device() == Device::cuda) CHECK_ERROR(DeviceError, "to(", here + on_cpu);
   CHECK_MATCHES(here + here.to(fresh_context()), column({2, 4}));
+  CHECK(Indices{1, 0}.to(on_cpu.context()).context() == on_cpu.context());
   CHECK_MATCHES(permute(on_cpu, Indices{1, 0}.to(on_cpu.context())), column({2, 1}));
 }
 

@@ -1,0 +1,17 @@
+// The special members of expressions, values and views.
+#pragma once
+
+/// They have no move, so that none is ever empty. Only a variable takes an assignment, since
+/// `col(D, 0) = x` would leave D as it is. No base can say that: C++ gives each class an
+/// assignment of its own.
+#define LAZYSPARSE_COPIES_TO_VARIABLES(Class)                                            \
+  Class(const Class&) = default;                                                         \
+  Class& operator=(const Class&)& = default;                                             \
+  ~Class() = default;                                                                    \
+  template <class Source>                                                                \
+  Class& operator=(const Source& /*source*/)&& {                                         \
+    static_assert(sizeof(Source) == 0,                                                   \
+                  "lazysparse: assigning to a temporary changes nothing; use with_col, " \
+                  "with_values, scatter_add or a view's assign");                        \
+    return *this;                                                                        \
+  }
