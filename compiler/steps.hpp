@@ -241,7 +241,8 @@ using Action =
                  SumTerms, SampleProduct, InvertBlocks, LayOutSlices, PackValues, PrepareSpmv, Spmv,
                  Spmm, SpmmByRows, Gemm, AnalyseTriangle, SolveTriangle, CallKernel, Solve, Loop>;
 
-/// It neither allocates nor waits, and a CUDA graph, even its WHILE node, is known to take it.
+/// It neither allocates nor waits, so a CUDA graph takes it. If a WHILE node does not, the host
+/// launches each trip.
 inline bool can_be_recorded(const Action& action) {
   if (const auto* product = std::get_if<MultiplyValues>(&action)) return !product->vendor;
   if (const auto* product = std::get_if<Spmm>(&action)) return !product->vendor;

@@ -65,7 +65,7 @@ Route Factoriser::choose_route() const {
   if (workload_.gain_by_cudss() > 0 && forgone >= workload_.expected_cost_on(Route::cudss).analysis)
     route = Route::cudss;
   if (route == Route::dense) return route;
-  // The libraries of the device are not meant for a matrix with an empty row.
+  // A matrix with fewer entries than rows is singular, and is kept from the device's libraries.
   if ((route == Route::cudss || route == Route::cusolver) &&
       workload_.matrix.entries >= as_double(matrix_.rows())) {
     const SparseFactoriser* library = engine_.backend.factors->sparse_factoriser();

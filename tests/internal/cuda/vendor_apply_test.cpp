@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <set>
 
@@ -99,20 +98,6 @@ TEST_CASE("vendor: spmm with over a million columns" * needs_gpu()) {
     const SparseRef matrix{*pattern, bench.array({1, 2, 3, 4}, Element::f32)};
     return spmm_both_ways(bench, matrix, x, columns);
   });
-}
-
-/// With NaN first, where a kernel's idle threads tend to read, and Inf in the middle.
-Numbers tainted_numbers(Index count, unsigned seed) {
-  Numbers items = whole_numbers(count, seed);
-  if (count == 0) return items;
-  items[count / 2] = std::numeric_limits<double>::infinity();
-  items[0] = std::numeric_limits<double>::quiet_NaN();
-  return items;
-}
-
-Numbers comparable(Numbers items) {
-  std::ranges::replace_if(items, std::not_fn(is_finite), Number{0.5});
-  return items;
 }
 
 TEST_CASE("vendor: in spmv, NaN and Inf reach exactly the rows that use them" * needs_gpu()) {

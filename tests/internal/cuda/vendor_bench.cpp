@@ -96,6 +96,19 @@ bool is_close(const Numbers& actual, const Numbers& expected, Element element) {
                             [&](Number a, Number b) { return std::abs(a - b) <= tolerance; });
 }
 
+Numbers tainted_numbers(Index count, unsigned seed) {
+  Numbers items = whole_numbers(count, seed);
+  if (count == 0) return items;
+  items[count / 2] = std::numeric_limits<double>::infinity();
+  items[0] = std::numeric_limits<double>::quiet_NaN();
+  return items;
+}
+
+Numbers comparable(Numbers items) {
+  std::ranges::replace_if(items, std::not_fn(is_finite), Number{0.5});
+  return items;
+}
+
 Rows arrow_rows(Index size) {
   Rows rows(size);
   rows[0].resize(size);

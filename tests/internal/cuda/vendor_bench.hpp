@@ -87,6 +87,11 @@ bool is_close(const Numbers& actual, const Numbers& expected, Element element);
 
 inline bool is_finite(Number z) { return std::isfinite(z.real()) && std::isfinite(z.imag()); }
 
+/// With NaN first, where a kernel's idle threads tend to read, and Inf in the middle.
+Numbers tainted_numbers(Index count, unsigned seed);
+/// With one number for all that are not finite.
+Numbers comparable(Numbers items);
+
 /// One full row and one full column, and the diagonal.
 Rows arrow_rows(Index size);
 

@@ -1,8 +1,10 @@
 // What the back end takes for granted about the vendors' libraries, though no manual promises it.
 #include <lazysparse/errors.hpp>
+#include <set>
 
 #include "runtime/cuda/factors/csrchol.hpp"
 #include "runtime/cuda/rows/captured_graph.hpp"
+#include "runtime/cuda/vendor/spgemm.hpp"
 #include "tests/internal/cuda/vendor_bench.hpp"
 
 namespace lazysparse::detail::cuda::vendor_test {
@@ -68,9 +70,68 @@ TEST_CASE(
   }
 }
 
-/// Records `apply(x, b)` as a graph, and then gives the same descriptors other arrays.
-template <class Apply>
-void check_graph_keeps_its_arrays(Bench& bench, Index size, const Apply& apply) {
+/// Leaves the pool with idle blocks of this size alone, all full of NaN. Gives their addresses.
+std::set<const void*> spoil_idle_blocks(Bench& bench, Index bytes, int count) {
+  const Resources on{bench.gpu(), *bench.backend.pool};
+  on.pool.release_idle();
+  std::vector<Buffer> blocks(count);
+  std::set<const void*> addresses;
+  for (Buffer& block : blocks) {
+    block = on.pool.allocate(bytes);
+    on.fill(block.data(), 0xff, block.bytes());
+    addresses.insert(block.data());
+  }
+  return addresses;
+}
+
+TEST_CASE("SpMM by rows ignores NaN in the block that takes its result" * needs_gpu()) {
+  constexpr Index size = 1001;
+  Bench bench = Bench::on_gpu({.vendor_only = true});
+  const PatternPtr pattern = bench.pattern(random_rows(size, size, 0, 700, 1), size);
+  for (const Element element : fields) {
+    for (const Index columns : {4, 19, 32}) {
+      CAPTURE(columns);
+      const SparseRef matrix = bench.matrix(*pattern, element, 1);
+      const ArrayRef x = bench.array(whole_numbers(size * columns, 2), element);
+      const ArrayRef expected = bench.output(x.size, element);
+      const ArrayRef y = bench.output(x.size, element);
+      bench->spmm(expected, matrix, x, columns, false);
+      spoil_idle_blocks(bench, x.bytes(), 2);
+      bench->spmm(y, matrix, x, columns, true);
+      CHECK((bench.read(y) == bench.read(expected)));
+
+      // The copies of x and y by rows did take those two blocks.
+      const std::array used{Array(*bench.backend.pool, element, x.size),
+                            Array(*bench.backend.pool, element, x.size)};
+      for (const Array& copy : used) CHECK(std::ranges::all_of(bench.read(copy.items), is_finite));
+    }
+  }
+}
+
+TEST_CASE("SpGEMM ignores NaN in the block that takes its values" * needs_gpu()) {
+  Bench bench = Bench::on_gpu();
+  const PatternPtr pattern = bench.pattern(random_rows(301, 301, 0, 30, 1), 301);
+  const PatternPtr product = bench->multiply({*pattern, *pattern});
+  Cusparse cusparse({bench.gpu(), *bench.backend.pool});
+  const ProductWork work = measure_product(cusparse, *pattern, *pattern);
+  for (const Element element : fields) {
+    const SparseRef matrix = bench.matrix(*pattern, element, 1);
+    const ArrayRef expected = bench.output(product->entries, element);
+    bench->multiply_values({*product, expected}, matrix, matrix, false);
+    for (const SpgemmMethod& method : spgemm_methods(*pattern, *pattern, work)) {
+      CAPTURE(method.algorithm);
+      const std::set<const void*> spoilt = spoil_idle_blocks(bench, expected.bytes(), 8);
+      const auto result = run_spgemm(cusparse, matrix, matrix, {method});
+      REQUIRE(result);
+      CHECK(spoilt.contains(result->values.data()));
+      CHECK((bench.read({result->values.data(), expected.size, element}) == bench.read(expected)));
+    }
+  }
+}
+
+/// Records `apply(x, b)` as a graph. Then `apply_other` gives the same descriptors other arrays.
+void check_graph_keeps_its_arrays(Bench& bench, Index size, const auto& apply,
+                                  const auto& apply_other) {
   const auto input = [&](unsigned seed) {
     return bench.array(whole_numbers(size, seed), Element::f64);
   };
@@ -83,7 +144,7 @@ void check_graph_keeps_its_arrays(Bench& bench, Index size, const Apply& apply) 
   REQUIRE(graph != nullptr);
 
   const ArrayRef other = output();
-  apply(other, input(2));
+  apply_other(other, input(2));
   const Numbers other_before = bench.read(other);
   graph->launch(bench.gpu());
   CHECK(is_close(bench.read(x), bench.read(expected), Element::f64));
@@ -98,11 +159,16 @@ TEST_CASE("a graph with SpMV or SpSV keeps its arrays when the descriptors get o
   const SparseRef matrix{*pattern, bench.array(Numbers(pattern->entries, 2), Element::f64)};
 
   const OpaquePtr prepared = bench->prepare_spmv(*pattern, Element::f64);
-  check_graph_keeps_its_arrays(
-      bench, size, [&](ArrayRef y, ArrayRef x) { bench->spmv(y, *prepared, matrix, x); });
+  const auto product_with = [&](SparseRef factor) {
+    return [&, factor](ArrayRef y, ArrayRef x) { bench->spmv(y, *prepared, factor, x); };
+  };
+  check_graph_keeps_its_arrays(bench, size, product_with(matrix),
+                               product_with(bench.matrix(*pattern, Element::f64, 3)));
   const OpaquePtr analysis = bench->analyse_triangle(matrix, true, 1);
-  check_graph_keeps_its_arrays(
-      bench, size, [&](ArrayRef x, ArrayRef b) { bench->solve_triangle(x, *analysis, matrix, b); });
+  const auto solve = [&](ArrayRef x, ArrayRef b) {
+    bench->solve_triangle(x, *analysis, matrix, b);
+  };
+  check_graph_keeps_its_arrays(bench, size, solve, solve);
 }
 
 TEST_CASE("gtsv2 takes a block that is aligned only to its items" * needs_gpu()) {

@@ -85,6 +85,24 @@ TEST_CASE("vendor: the values of a product" * needs_gpu()) {
   }
 }
 
+TEST_CASE("vendor: in SpGEMM, NaN and Inf reach exactly the entries that use them" * needs_gpu()) {
+  check_against_cpu([](Bench& bench) {
+    const PatternPtr left = bench.pattern(random_rows(131, 99, 0, 30, 3), 99);
+    const PatternPtr right = bench.pattern(random_rows(99, 311, 0, 30, 4), 311);
+    const PatternPtr product = bench->multiply({*left, *right});
+    std::vector<Numbers> results;
+    for (const Element element : fields) {
+      const auto tainted = [&](const Pattern& pattern) {
+        return SparseRef{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
+      };
+      const ArrayRef values = bench.output(product->entries, element);
+      bench->multiply_values({*product, values}, tainted(*left), tainted(*right), true);
+      results.push_back(comparable(bench.read(values)));
+    }
+    return results;
+  });
+}
+
 TEST_CASE("vendor: the values of a product from a list of its terms" * needs_gpu()) {
   check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
     std::vector<Numbers> results;
