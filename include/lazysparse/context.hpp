@@ -91,7 +91,7 @@ class LAZYSPARSE_API Context {
   static Context current();
 
   Context(const Context&) = default;  // and no move, so that a context is never empty
-  Context& operator=(const Context&) = default;
+  Context& operator=(const Context&) & = default;
   ~Context() = default;
 
   [[nodiscard]] Device device() const;

@@ -76,6 +76,9 @@ class EigenMap : public Eigen::Map<const Matrix> {
  public:
   EigenMap(const Eigen::Map<const Matrix>& map, std::shared_ptr<const void> owner)
       : Eigen::Map<const Matrix>(map), owner_(std::move(owner)) {}
+  EigenMap(const EigenMap&) = default;
+  EigenMap& operator=(const EigenMap&) & = default;
+  ~EigenMap() = default;
 
  private:
   std::shared_ptr<const void> owner_;

@@ -29,7 +29,7 @@ class LAZYSPARSE_API Explanation {
   explicit Explanation(std::shared_ptr<const detail::Description> description)
       : description_(std::move(description)) {}
   Explanation(const Explanation&) = default;  // and no move, so that it is never empty
-  Explanation& operator=(const Explanation&) = default;
+  Explanation& operator=(const Explanation&) & = default;
   ~Explanation() = default;
 
   [[nodiscard]] std::string text() const;

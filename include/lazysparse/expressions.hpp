@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <lazysparse/detail/copies.hpp>
+#include <lazysparse/detail/idle_statements.hpp>
 #include <lazysparse/detail/traits.hpp>
 #include <vector>
 
@@ -51,7 +51,7 @@ class MatrixHandle : public Handle<R, T> {
 }  // namespace detail
 
 template <class T>
-class [[nodiscard]] ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
+class LAZYSPARSE_NODISCARD ScalarExpr : public detail::bases::Handle<detail::Rank::scalar, T> {
  public:
   using detail::bases::Handle<detail::Rank::scalar, T>::Handle;
   ScalarExpr() : ScalarExpr(T{}) {}
@@ -68,7 +68,7 @@ class [[nodiscard]] ScalarExpr : public detail::bases::Handle<detail::Rank::scal
 };
 
 template <class T>
-class [[nodiscard]] VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
+class LAZYSPARSE_NODISCARD VectorExpr : public detail::bases::Handle<detail::Rank::vector, T> {
  public:
   using detail::bases::Handle<detail::Rank::vector, T>::Handle;
   VectorExpr()
@@ -82,7 +82,7 @@ class [[nodiscard]] VectorExpr : public detail::bases::Handle<detail::Rank::vect
 };
 
 template <class T>
-class [[nodiscard]] DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
+class LAZYSPARSE_NODISCARD DenseExpr : public detail::bases::MatrixHandle<detail::Rank::dense, T> {
  public:
   using detail::bases::MatrixHandle<detail::Rank::dense, T>::MatrixHandle;
   DenseExpr() = default;
@@ -97,7 +97,8 @@ class [[nodiscard]] DenseExpr : public detail::bases::MatrixHandle<detail::Rank:
 };
 
 template <class T>
-class [[nodiscard]] SparseExpr : public detail::bases::MatrixHandle<detail::Rank::sparse, T> {
+class LAZYSPARSE_NODISCARD SparseExpr
+    : public detail::bases::MatrixHandle<detail::Rank::sparse, T> {
  public:
   using detail::bases::MatrixHandle<detail::Rank::sparse, T>::MatrixHandle;
   SparseExpr() = default;

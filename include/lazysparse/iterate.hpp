@@ -41,8 +41,8 @@ auto run_loop(const State& start, const untyped::LoopCondition& condition, Body&
 /// that share one run. `start` is one operand or a tuple. Either function may take the iteration
 /// number, counted from 0, as one more argument.
 template <class State, class Condition, class Body>
-auto iterate(const State& start, Condition condition, Body body,
-             const IterateOptions& options = {}) {
+[[nodiscard]] auto iterate(const State& start, Condition condition, Body body,
+                           const IterateOptions& options = {}) {
   const auto untyped_condition = [&](const detail::untyped::Terms& state,
                                      const detail::untyped::Term& iteration) {
     const auto holds = detail::call_with_state<State>(condition, state, iteration);
@@ -55,7 +55,7 @@ auto iterate(const State& start, Condition condition, Body body,
 
 /// state = body(state...), `count` times.
 template <class State, class Body>
-auto repeat(std::int64_t count, const State& start, Body body) {
+[[nodiscard]] auto repeat(std::int64_t count, const State& start, Body body) {
   return detail::run_loop(start, {}, body, {.max_iterations = count, .stop_at_limit = true});
 }
 

@@ -60,14 +60,14 @@ KernelFunction<void> untyped_kernel(KernelFunction<T> kernel) {
 /// Made by linear_operator or kernel_operator. It multiplies vectors, and serves in solve and lstsq
 /// as the matrix or as the approximate inverse.
 template <class T>
-class Operator {
+class LAZYSPARSE_NODISCARD Operator {
  public:
   Operator()
       : term_(detail::untyped::linear_operator(detail::element_of<T>(), 0, 0, std::identity{},
                                                std::identity{})) {}
   explicit Operator(detail::untyped::Term term) : term_(std::move(term)) {}
   Operator(const Operator&) = default;  // and no move, so that it is never empty
-  Operator& operator=(const Operator&) = default;
+  Operator& operator=(const Operator&) & = default;
   ~Operator() = default;
 
   [[nodiscard]] std::int64_t rows() const { return term_.rows(); }

@@ -7,7 +7,7 @@
 namespace lazysparse {
 
 template <class Value>
-struct [[nodiscard]] SolveResult {
+struct LAZYSPARSE_NODISCARD SolveResult {
   /// If the solve did not converge: the best attempt.
   Value x;
   SolveReport report;
@@ -87,7 +87,7 @@ class Factorization {
   Factorization() : factored_{term_of(SparseExpr<T>()), {}} {}
   explicit Factorization(detail::untyped::Factored factored) : factored_(std::move(factored)) {}
   Factorization(const Factorization&) = default;  // and no move, so that it is never empty
-  Factorization& operator=(const Factorization&) = default;
+  Factorization& operator=(const Factorization&) & = default;
   ~Factorization() = default;
 
   [[nodiscard]] std::int64_t rows() const { return factored_.matrix.rows(); }

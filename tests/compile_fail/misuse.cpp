@@ -90,9 +90,16 @@ auto use(const Operands& operands) {
 #elif defined(ASSIGNMENT_TO_TEMPORARY_VIEW)   // expect: assigning to a temporary changes nothing
   const ls::VectorView<double> view{std::span<double>()};
   return view.named("view") = view;
-#elif defined(NEW_VALUES_FOR_NAMED_COPY)      // expect: set_values
+#elif defined(ASSIGNMENT_TO_CONTEXT)          // expect: operator=
+  return x.context() = ls::Context::cpu();
+#elif defined(ASSIGNMENT_TO_ADJOINT)          // expect: operator=
+  return adjoint(ls::Operator<double>()) = ls::Operator<double>();
+#elif defined(DISCARDED_LOOP)                 // expect: nodiscard
+#pragma GCC diagnostic error "-Wunused-result"
+  ls::repeat(2, std::tuple{x, x}, [](auto y, auto w) { return std::tuple{w, y}; });
+#elif defined(NEW_VALUES_FOR_NAMED_COPY)  // expect: set_values
   return A.named("A").set_values(x);
-#elif defined(DISCARDED_EXPRESSION)           // expect: nodiscard
+#elif defined(DISCARDED_EXPRESSION)       // expect: nodiscard
 #pragma GCC diagnostic error "-Wunused-result"
   with_col(D, 0, x);
 #elif defined(DISCARDED_REPORT)  // expect: nodiscard

@@ -1,9 +1,16 @@
-// The special members of expressions, values and views.
+// What makes the compiler object to a statement that would change nothing.
 #pragma once
 
-/// They have no move, so that none is ever empty. Only a variable takes an assignment, since
-/// `col(D, 0) = x` would leave D as it is. No base can say that: C++ gives each class an
-/// assignment of its own.
+// For a class. nvcc would warn of each assignment to one, as if its result were dropped.
+#ifdef __NVCC__
+#define LAZYSPARSE_NODISCARD
+#else
+#define LAZYSPARSE_NODISCARD [[nodiscard]]
+#endif
+
+/// Expressions, values and views have no move, so that none is ever empty. Only a variable takes an
+/// assignment, since `col(D, 0) = x` would leave D as it is. No base can say that: C++ gives each
+/// class an assignment of its own.
 #define LAZYSPARSE_COPIES_TO_VARIABLES(Class)                                            \
   Class(const Class&) = default;                                                         \
   Class& operator=(const Class&)& = default;                                             \
