@@ -146,7 +146,7 @@ std::unique_ptr<CapturedGraph> CapturedGraph::capture(cudaStream_t stream,
       CapturedGraph& old = **spare;
       if (!graph || !form || old.form_ != form || old.runs_to_the_end_ != is_loop) continue;
       // A loop comes with a new conditional handle, which an update may refuse. Then a new graph is
-      // made. The tests run a loop in a graph that was made for another.
+      // made. The tests offer a loop the graph of another, and check its result either way.
       cudaGraphExecUpdateResultInfo outcome{};
       old.is_spoilt_ = cudaGraphExecUpdate(old.executable_, graph.get(), &outcome) != cudaSuccess;
       if (!old.is_spoilt_) return std::move(*spare);

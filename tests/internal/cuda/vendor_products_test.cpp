@@ -85,24 +85,6 @@ TEST_CASE("vendor: the values of a product" * needs_gpu()) {
   }
 }
 
-TEST_CASE("vendor: in SpGEMM, NaN and Inf reach exactly the entries that use them" * needs_gpu()) {
-  check_against_cpu([](Bench& bench) {
-    const PatternPtr left = bench.pattern(random_rows(131, 99, 0, 30, 3), 99);
-    const PatternPtr right = bench.pattern(random_rows(99, 311, 0, 30, 4), 311);
-    const PatternPtr product = bench->multiply({*left, *right});
-    std::vector<Numbers> results;
-    for (const Element element : fields) {
-      const auto tainted = [&](const Pattern& pattern) {
-        return SparseRef{pattern, bench.array(tainted_numbers(pattern.entries, 1), element)};
-      };
-      const ArrayRef values = bench.output(product->entries, element);
-      bench->multiply_values({*product, values}, tainted(*left), tainted(*right), true);
-      results.push_back(comparable(bench.read(values)));
-    }
-    return results;
-  });
-}
-
 TEST_CASE("vendor: the values of a product from a list of its terms" * needs_gpu()) {
   check_all_factors([](Bench& bench, const Pattern& left, const Pattern& right) {
     std::vector<Numbers> results;
@@ -159,6 +141,29 @@ TEST_CASE("vendor: every method of SpGEMM gives the product, cancelled entries i
     REQUIRE(result);
     CHECK((bench.read(*result->pattern) == bench.read(*product)));
     CHECK((bench.read({result->values.data(), product->entries, Element::f64}) == expected));
+  }
+}
+
+TEST_CASE("vendor: in SpGEMM, NaN and Inf reach exactly the entries that use them" * needs_gpu()) {
+  Bench bench = Bench::on_gpu();
+  const auto [left, right] = CrowdedProduct(bench);
+  const PatternPtr product = bench->multiply({*left, *right});
+  Cusparse cusparse({bench.gpu(), *bench.backend.pool});
+  const auto methods = spgemm_methods(*left, *right, measure_product(cusparse, *left, *right));
+  for (const Element element : fields) {
+    const SparseRef a{*left, bench.array(tainted_numbers(left->entries, 1), element)};
+    const SparseRef b{*right, bench.array(tainted_numbers(right->entries, 2), element)};
+    const ArrayRef ours = bench.output(product->entries, element);
+    bench->multiply_values({*product, ours}, a, b, false);
+    const Numbers expected = bench.read(ours);
+    REQUIRE_FALSE(std::ranges::all_of(expected, is_finite));
+    for (const SpgemmMethod& method : methods) {
+      CAPTURE(method.algorithm);
+      const auto result = run_spgemm(cusparse, a, b, {method});
+      REQUIRE(result);
+      CHECK((comparable(bench.read({result->values.data(), ours.size, element})) ==
+             comparable(expected)));
+    }
   }
 }
 
