@@ -70,8 +70,8 @@ TEST_CASE("traps that are set for SSE alone do not fire") {
   CHECK(in_sse_mode(trapping, [&] { return sum(where(x > 0, sqrt(x), 0)).value(); }) == 2);
   CHECK(std::isinf(in_sse_mode(trapping, [] { return sum(Vector<float>{1} * 1e40).value(); })));
   const SolveOptions options{.tolerance = std::numeric_limits<double>::quiet_NaN()};
-  CHECK_THROWS_AS(in_sse_mode(trapping, [&] { return solve(identity<double>(2), x, options); }),
-                  InputError);
+  const auto solve_with_nan = [&] { return eval(solve(identity<double>(2), x, options)); };
+  CHECK_THROWS_AS(in_sse_mode(trapping, solve_with_nan), InputError);
 }
 
 }  // namespace
