@@ -8,6 +8,7 @@
 #define LAZYSPARSE_NODISCARD [[nodiscard]]
 #endif
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 /// Expressions, values and views have no move, so that none is ever empty. Only a variable takes an
 /// assignment, since `col(D, 0) = x` would leave D as it is. No base can say that: C++ gives each
 /// class an assignment of its own.
@@ -22,3 +23,4 @@
                   "with_values, scatter_add or a view's assign");                        \
     return *this;                                                                        \
   }
+// NOLINTEND(bugprone-macro-parentheses)
