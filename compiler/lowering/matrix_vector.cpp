@@ -27,6 +27,8 @@ constexpr Choice spmv_once = spmv_choice("it is in no loop, and has yet to repea
 constexpr Choice spmv_for_new_values = spmv_choice("the values change too often to be packed");
 constexpr Choice spmv_without_room = spmv_choice("memory has no room for the copy");
 constexpr Choice spmv_when_wide = spmv_choice("only 32-bit indices can be packed");
+constexpr Choice spmv_in_fixed_order{"kernel", "our row kernel", "cusparseSpMV",
+                                     "its sums repeat bit for bit"};
 constexpr Choice plain_once =
     plain_choice("it is in no loop, and has not repeated with these values");
 constexpr Choice plain_without_room = plain_choice("memory has no room for the copy");
@@ -76,7 +78,7 @@ SlotId by_spmv(const Lowering& lowering, const Place& matrix, SlotId x, const Ch
       PrepareSpmv{emit.new_opaque(element, items), {matrix.pattern}, popular});
   return emit.emit_one(
       Spmv{emit.new_array(element, rows), {state}, {matrix.pattern}, {matrix.values}, {x}, popular},
-      &choice);
+      lowering.target.deterministic && !popular ? &spmv_in_fixed_order : &choice);
 }
 
 SlotId by_slices(const Lowering& lowering, const Place& matrix, SlotId x) {

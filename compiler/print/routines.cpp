@@ -152,15 +152,17 @@ class OnGpu {
               {},
               2};
     }
+    if (target_.deterministic) return {.name = "nothing to prepare", .launches = {0}};
     return {"cusparseSpMV_preprocess",
             {"cusparseSpMV_bufferSize", "cusparseSpMV_preprocess"},
             about(1)};
   }
   Routine operator()(const Spmv& step) const {
-    return {step.popular ? "popular-column kernel, or cusparseSpMV if those hold few entries"
-                         : "cusparseSpMV",
-            {},
-            about(2)};
+    if (step.popular) {
+      return {"popular-column kernel, or cusparseSpMV if those hold few entries", {}, about(2)};
+    }
+    if (target_.deterministic) return {"row kernel"};
+    return {"cusparseSpMV", {"cusparseSpMV", "the last row again"}, about(3)};
   }
 
   Routine operator()(const Spmm& step) const {

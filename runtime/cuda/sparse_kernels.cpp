@@ -75,7 +75,6 @@ class GpuSparseKernels final : public SparseKernels {
     if (const auto* popular = dynamic_cast<const PopularColumns*>(&state)) {
       return multiply_with_popular_columns(on_, y, *popular, matrix.values, x);
     }
-    if (is_too_large_for_spmv(matrix.pattern)) return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmv(cusparse_, y, state, matrix, x);
   }
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns, bool vendor) override {
