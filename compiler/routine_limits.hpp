@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "compiler/summary.hpp"
+#include "compiler/target.hpp"
 
 namespace lazysparse::detail {
 
@@ -20,6 +21,16 @@ inline constexpr std::int64_t most_spread_threads = threads_of_a_device / 2;
       pattern.exact ? pattern.col_squares : pattern.entries * as_double(pattern.longest_col);
   return pattern.longest_col > 0 && pattern.longest_col <= 2048 && pattern.longest_row <= 2048 &&
          comparisons <= 16 * pattern.entries + 1e7;
+}
+
+/// For a sparse matrix times a vector. Ours is as quick, and its sums repeat bit for bit.
+[[nodiscard]] inline bool is_spmv_by_vendor(const Target& target) {
+  return target.vendor_only && !target.deterministic;
+}
+/// Our kernel shares longer rows among warps, whose sums a second launch adds.
+inline constexpr std::int64_t longest_uncut_row = 512;
+[[nodiscard]] inline bool may_cut_rows(const Summary& pattern) {
+  return pattern.longest_row == 0 || pattern.longest_row > longest_uncut_row;
 }
 
 /// For a sparse matrix times a dense one.

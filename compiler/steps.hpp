@@ -149,8 +149,8 @@ struct PackValues {
   BOOST_HANA_DEFINE_STRUCT(PackValues, (Out, packed), (In, layout), (In, pattern), (In, values));
 };
 
-/// The vendor's descriptor and buffer for one pattern. They hold state, so they are not pooled.
-/// With `popular`, our kernel's copy of the indices instead, if a few columns hold many entries.
+/// How a pattern's entries are shared among threads, or the vendor's descriptor and buffer for it.
+/// With `popular`, a copy of the indices instead, if a few columns hold many entries.
 /// The slot of `state` has the element type.
 struct PrepareSpmv {
   static constexpr std::string_view name = "prepare_spmv";

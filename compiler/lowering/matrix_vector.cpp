@@ -15,19 +15,20 @@ constexpr double longest_threaded_row = 12;
 constexpr double fewest_packed_entries = 256;
 
 constexpr Choice spmv_choice(std::string_view reason) {
-  return {"kernel", "cusparseSpMV", "our kernel on a packed copy", reason};
+  return {"kernel", "our balanced kernel", "a packed copy", reason};
 }
 constexpr Choice plain_choice(std::string_view reason) {
   return {"packing", "the matrix as it is stored", "a packed copy", reason};
 }
 
-constexpr Choice spmv_by_mode = spmv_choice("the context is vendor-only");
+constexpr Choice spmv_by_mode{"kernel", "cusparseSpMV", "our kernels",
+                              "the context is vendor-only"};
 constexpr Choice spmv_for_long_rows = spmv_choice("some rows may be too long for one thread each");
 constexpr Choice spmv_once = spmv_choice("it is in no loop, and has yet to repeat");
 constexpr Choice spmv_for_new_values = spmv_choice("the values change too often to be packed");
 constexpr Choice spmv_without_room = spmv_choice("memory has no room for the copy");
 constexpr Choice spmv_when_wide = spmv_choice("only 32-bit indices can be packed");
-constexpr Choice spmv_in_fixed_order{"kernel", "our row kernel", "cusparseSpMV",
+constexpr Choice spmv_in_fixed_order{"kernel", "our balanced kernel", "cusparseSpMV",
                                      "its sums repeat bit for bit"};
 constexpr Choice plain_once =
     plain_choice("it is in no loop, and has not repeated with these values");
@@ -38,7 +39,7 @@ constexpr Choice plain_for_few_rows =
     plain_choice("the rows are few, so several threads share each");
 constexpr Choice plain_when_small = plain_choice("the matrix is too small to gain from one");
 constexpr Choice popular_choice{
-    "kernel", "our kernel with popular columns in shared memory", "cusparseSpMV",
+    "kernel", "our kernel with popular columns in shared memory", "our balanced kernel",
     "it is applied repeatedly, and some columns are used far more than the rest"};
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
@@ -55,7 +56,7 @@ bool is_worth_spreading(const Summary& matrix) {
          likely_longest_row(matrix) > 16 && matrix.longest_row <= (matrix.exact ? 1024 : 4096);
 }
 
-/// Whether one thread would work on a row for longer than cuSPARSE takes for them all.
+/// Whether one thread would work on a row for longer than the balanced kernel takes for all.
 bool waits_for_longest_row(const Summary& matrix) {
   return likely_longest_row(matrix) > 96 + matrix.entries / 16384;
 }
@@ -72,13 +73,14 @@ SlotId by_spmv(const Lowering& lowering, const Place& matrix, SlotId x, const Ch
   const Emitter& emit = lowering.apply;
   const Element element = emit.slot(x).element;
   const Extent rows{emit.slot(matrix.pattern).summary.rows};
-  const std::int64_t codes = popular ? emit.slot(matrix.pattern).extent.count : 0;
-  const std::int64_t items = codes * size_of(Element::i32) / size_of(element);
+  const bool lists_indices = popular || is_spmv_by_vendor(lowering.target);
+  const std::int64_t indices = lists_indices ? emit.slot(matrix.pattern).extent.count : 0;
+  const std::int64_t items = indices * size_of(Element::i32) / size_of(element);
   const SlotId state = lowering.symbolic.emit_one(
       PrepareSpmv{emit.new_opaque(element, items), {matrix.pattern}, popular});
   return emit.emit_one(
       Spmv{emit.new_array(element, rows), {state}, {matrix.pattern}, {matrix.values}, {x}, popular},
-      lowering.target.deterministic && !popular ? &spmv_in_fixed_order : &choice);
+      &choice);
 }
 
 SlotId by_slices(const Lowering& lowering, const Place& matrix, SlotId x) {
@@ -130,7 +132,10 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
     return pack ? by_slices(lowering, stored, x) : by_rows(x, unpacked);
   }
 
-  if (target.vendor_only) return by_spmv(lowering, stored, x, spmv_by_mode);
+  if (target.vendor_only) {
+    return by_spmv(lowering, stored, x,
+                   is_spmv_by_vendor(target) ? spmv_by_mode : spmv_in_fixed_order);
+  }
   const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
   if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);
   if (!even || waits_for_longest_row(summary)) {

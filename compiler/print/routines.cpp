@@ -145,24 +145,23 @@ class OnGpu {
   Routine operator()(const PrepareSpmv& step) const {
     if (step.popular) {
       return {"column counting kernels",
-              {"count and sort the columns", "recode the indices, or else cusparseSpMV_preprocess"},
+              {"count and sort the columns", "recode the indices, or else divide the entries"},
               about(16),
               "the share of the popular columns, and the number of empty rows",
               saturating_product(summary(step.pattern.id).cols, 28),
               {},
               2};
     }
-    if (target_.deterministic) return {.name = "nothing to prepare", .launches = {0}};
-    return {"cusparseSpMV_preprocess",
-            {"cusparseSpMV_bufferSize", "cusparseSpMV_preprocess"},
-            about(1)};
+    if (!is_spmv_by_vendor(target_)) return {"dividing kernel"};
+    return {"cusparseSpMV_bufferSize", {"list the row of each entry", "cusparseSpMV_bufferSize"}};
   }
   Routine operator()(const Spmv& step) const {
     if (step.popular) {
-      return {"popular-column kernel, or cusparseSpMV if those hold few entries", {}, about(2)};
+      return {"popular-column kernel, or the balanced one if those hold few entries", {}, about(2)};
     }
-    if (target_.deterministic) return {"row kernel"};
-    return {"cusparseSpMV", {"cusparseSpMV", "the last row again"}, about(3)};
+    if (is_spmv_by_vendor(target_)) return {"cusparseSpMV", {}, about(2)};
+    if (!may_cut_rows(summary(step.pattern.id))) return {"balanced kernel"};
+    return {"balanced kernel", {"sum the rows", "add the parts of long rows"}, about(2)};
   }
 
   Routine operator()(const Spmm& step) const {
@@ -345,7 +344,7 @@ struct Purposes {
     return "copies the values into the order of the slices";
   }
   Words operator()(const PrepareSpmv& /*step*/) const {
-    return "lets cuSPARSE divide the rows among its threads";
+    return "prepares to share the entries evenly among the threads";
   }
   Words operator()(const Spmv& /*step*/) const { return "multiplies a sparse matrix by a vector"; }
   Words operator()(const Spmm& /*step*/) const {

@@ -8,6 +8,7 @@
 #include "runtime/cuda/pattern_routes.hpp"
 #include "runtime/cuda/patterns/aggregate.hpp"
 #include "runtime/cuda/patterns/inspect.hpp"
+#include "runtime/cuda/values/balanced_product.hpp"
 #include "runtime/cuda/values/dense_blocks.hpp"
 #include "runtime/cuda/values/dense_operands.hpp"
 #include "runtime/cuda/values/dense_panels.hpp"
@@ -65,13 +66,19 @@ class GpuSparseKernels final : public SparseKernels {
   }
 
   OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override {
-    return preprocess_spmv(cusparse_, pattern, element);
+    if (is_spmv_by_vendor(gpu_->target()) && vendor_can_multiply(pattern)) {
+      return set_up_spmv(cusparse_, pattern, element);
+    }
+    return balance_runs(on_, pattern, element);
   }
   OpaquePtr prepare_spmv_with_popular_columns(const Pattern& pattern, Element element) override {
     const OpaquePtr popular = recode_popular_columns(on_, pattern, element);
     return popular ? popular : prepare_spmv(pattern, element);
   }
   void spmv(ArrayRef y, const Opaque& state, SparseRef matrix, ArrayRef x) override {
+    if (const auto* runs = dynamic_cast<const BalancedRuns*>(&state)) {
+      return multiply_in_runs(*gpu_, y, *runs, matrix, x);
+    }
     if (const auto* popular = dynamic_cast<const PopularColumns*>(&state)) {
       return multiply_with_popular_columns(on_, y, *popular, matrix.values, x);
     }
@@ -80,7 +87,7 @@ class GpuSparseKernels final : public SparseKernels {
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns, bool vendor) override {
     if (matrix.pattern.entries == 0) return on_.clear(y);
     // cuSPARSE's may be captured only after a preprocessing that would bind it to one buffer.
-    if (!vendor || is_too_large_for_spmv(matrix.pattern) || gpu_->capture() != 0)
+    if (!vendor || columns < 2 || !vendor_can_multiply(matrix.pattern) || gpu_->capture() != 0)
       return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmm(cusparse_, y, matrix, x, columns);
   }

@@ -140,7 +140,7 @@ TEST_CASE("a plan says whether a product is formed, and the matrix packed") {
   const Explanation once = explain(gram * b, {Device::cuda});
   CHECK(decisions_on(once, "forming")
             .starts_with("applying transpose(Jacobian) * Jacobian part by part | forming it"));
-  CHECK(decisions_on(once, "kernel").find("cusparseSpMV | ") != std::string::npos);
+  CHECK(decisions_on(once, "kernel").find("our balanced kernel | ") != std::string::npos);
 
   const Explanation often =
       explain(repeat(500, b, [&](auto y) { return gram * y + b; }), {Device::cuda});

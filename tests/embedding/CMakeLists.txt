@@ -7,8 +7,7 @@ target_sources(planner_tests PRIVATE on_simulated_gpu.cpp)
 target_link_libraries(planner_tests PRIVATE embedding_cases)
 
 if(LAZYSPARSE_WITH_CUDA)
-  add_executable(embedding_tests
-    on_gpu.cu assignments_test.cu other_streams_test.cu stale_shared_memory_test.cu)
+  add_executable(embedding_tests on_gpu.cu assignments_test.cu other_streams_test.cu)
   lazysparse_set_compile_options(embedding_tests)
   target_link_libraries(embedding_tests PRIVATE
     embedding_cases test_support test_devices lazysparse::lazysparse doctest::doctest

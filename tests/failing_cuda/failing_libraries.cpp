@@ -44,6 +44,7 @@ int stand_in(Word<Places>... words, float number) {
     sabotage.failed_functions.insert(name);
     return failure;
   }
+  if (role == Role::works && sabotage.before_work) sabotage.before_work();
   const int status = reinterpret_cast<int (*)(Word<Places>..., float)>(function)(words..., number);
   if (status == 0 && role == Role::creates) ++sabotage.live_objects;
   if (status == 0 && role == Role::destroys) --sabotage.live_objects;

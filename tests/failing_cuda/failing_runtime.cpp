@@ -52,6 +52,7 @@ IN_PLACE_OF(cudaLaunchKernelExC,
             (const cudaLaunchConfig_t* given, const void* kernel, void** arguments)) {
   cudaLaunchConfig_t configuration = *given;
   if (sabotage.call_fails()) configuration.blockDim.x = 0;
+  if (sabotage.before_work) sabotage.before_work();
   return real_cudaLaunchKernelExC(&configuration, kernel, arguments);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <set>
 #include <string>
 
@@ -14,6 +15,8 @@ struct Sabotage {
   [[nodiscard]] bool call_fails() const { return countdown != nullptr && countdown->call_fails(); }
 
   Countdown* countdown = nullptr;
+  /// Runs before each launch of our kernels, and before each call to a vendor's routine.
+  std::function<void()> before_work;
   bool compilation_fails = false;
   std::atomic<int> refused_compilations = 0;
   /// Of the libraries.

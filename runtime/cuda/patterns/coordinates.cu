@@ -80,6 +80,12 @@ __global__ void write_coordinates(CoordinateView to, std::int64_t first, Pattern
   }
 }
 
+__global__ void write_rows(AnyIndices rows, PatternView<> pattern) {
+  for (auto k = thread_number(); k < pattern.entries; k += thread_count()) {
+    rows.set(k, row_of_entry(pattern, k));
+  }
+}
+
 __global__ void write_narrow(int* rows, int* columns, CoordinateView entries) {
   for (auto k = thread_number(); k < entries.count; k += thread_count()) {
     rows[k] = static_cast<int>(entries.rows[k]);
@@ -146,6 +152,13 @@ MappedPattern merge_duplicates(Resources on, const Coordinates& entries, const B
 void list_coordinates(Resources on, const Coordinates& to, std::int64_t first, const Pattern& of) {
   launch(on.gpu, write_coordinates, striding_grid(on.gpu, of.entries), CoordinateView::of(to),
          first, PatternView<>::of(of));
+}
+
+Buffer rows_of_entries(Resources on, const Pattern& pattern) {
+  Buffer rows = on.pool.allocate(pattern.entries * size_of(pattern.index));
+  launch(on.gpu, write_rows, striding_grid(on.gpu, pattern.entries),
+         AnyIndices::of(rows.data(), pattern.index), PatternView<>::of(pattern));
+  return rows;
 }
 
 void copy_narrow(Resources on, int* rows, int* columns, const Coordinates& entries) {

@@ -27,6 +27,9 @@ struct Coordinates {
 /// Writes the coordinates of the pattern's entries, from position `first` on.
 void list_coordinates(Resources on, const Coordinates& to, std::int64_t first, const Pattern& of);
 
+/// As wide as the pattern's own indices.
+[[nodiscard]] Buffer rows_of_entries(Resources on, const Pattern& pattern);
+
 /// Writes int32 coordinates, with column 0 for dropped entries.
 void copy_narrow(Resources on, int* rows, int* columns, const Coordinates& entries);
 

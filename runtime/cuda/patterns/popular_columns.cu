@@ -9,7 +9,7 @@
 namespace lazysparse::detail::cuda {
 namespace {
 
-/// With fewer of the entries in popular columns, cuSPARSE is about as quick.
+/// With fewer of the entries in popular columns, the balanced kernel is about as quick.
 constexpr double least_popular_share = 0.07;
 /// The most popular ones do not count towards that, since any cache keeps them: as with a border.
 constexpr int always_cached_columns = 64;

@@ -1,7 +1,7 @@
 // A block works on a column. cuSOLVER's geqrf cannot pivot, which ranks and weighted rows need.
 #include "runtime/backend/householder.hpp"
 #include "runtime/backend/with_field.hpp"
-#include "runtime/cuda/block.cuh"
+#include "runtime/cuda/device/row_products.cuh"
 #include "runtime/cuda/launch.cuh"
 #include "runtime/cuda/patterns/sort_and_scan.hpp"
 #include "runtime/cuda/qr/reflections.hpp"
@@ -16,6 +16,47 @@ using householder::Table;
 using householder::with_double_field;
 
 constexpr int largest_block = 1024;
+
+struct Block {
+  template <class F>
+  __device__ void each(Index begin, Index end, const F& f) const {
+    __syncthreads();
+    for (Index i = begin + threadIdx.x; i < end; i += blockDim.x) f(i);
+    __syncthreads();
+  }
+
+  template <class F>
+  __device__ auto sum(Index begin, Index end, const F& f) const {
+    using T = decltype(f(begin));
+    T total{};
+#pragma unroll 4
+    for (Index i = begin + threadIdx.x; i < end; i += blockDim.x) total = total + f(i);
+    return combine(total, T{}, [](T value) { return sum_over_lanes(value, warp_lanes); });
+  }
+
+  template <class F>
+  __device__ double greatest(Index begin, Index end, const F& f) const {
+    double most = -math::infinity();
+    for (Index i = begin + threadIdx.x; i < end; i += blockDim.x) most = fmax(most, f(i));
+    return combine(most, -math::infinity(), [](double value) {
+      for (int distance = warp_lanes / 2; distance > 0; distance /= 2) {
+        value = fmax(value, __shfl_xor_sync(whole_warp, value, distance));
+      }
+      return value;
+    });
+  }
+
+  template <class T, class OverWarp>
+  __device__ static T combine(T value, T neutral, const OverWarp& over_warp) {
+    __shared__ T of_warps[warp_lanes];
+    const unsigned lane = threadIdx.x % warp_lanes;
+    value = over_warp(value);
+    __syncthreads();
+    if (lane == 0) of_warps[threadIdx.x / warp_lanes] = value;
+    __syncthreads();
+    return over_warp(lane < blockDim.x / warp_lanes ? of_warps[lane] : neutral);
+  }
+};
 
 /// With about `share` of the `items` for each thread.
 Grid blocks_for(Index count, Index items, Index share) {

@@ -64,7 +64,7 @@ TEST_CASE("vendor: spmv overwrites NaN, and its state serves other arrays" * nee
 }
 
 TEST_CASE("vendor: spmm overwrites NaN" * needs_gpu()) {
-  for (const Index columns : {0, 1, 2, 19, 70}) {
+  for (const Index columns : {0, 1, 2, 19, 65, 70}) {
     CAPTURE(columns);
     check_matrices([&](Bench& bench, const Pattern& pattern, Element element) {
       const Numbers x = whole_numbers(pattern.cols * columns, 2);
@@ -160,7 +160,7 @@ TEST_CASE("popular columns: rows span lanes, tiles and runs, with values at any 
   }
 }
 
-TEST_CASE("popular columns: a matrix without them is left to cuSPARSE" * needs_gpu()) {
+TEST_CASE("popular columns: a matrix without them is left to the balanced kernel" * needs_gpu()) {
   constexpr Index cols = 200'003;
   const Rows rows = rows_with_popular_columns(40'000, cols, 0, 5);
   check_against_cpu([&](Bench& bench) {
@@ -198,9 +198,9 @@ TEST_CASE("vendor: deterministic mode repeats bit for bit" * needs_gpu()) {
 }
 
 TEST_CASE("vendor: spmv runs in the body of a WHILE node, even the first time" * needs_gpu()) {
-  for (const bool deterministic : {false, true}) {
-    CAPTURE(deterministic);
-    Bench bench = Bench::on_gpu({.deterministic = deterministic});
+  for (const bool vendor_only : {false, true}) {
+    CAPTURE(vendor_only);
+    Bench bench = Bench::on_gpu({.vendor_only = vendor_only});
     const PatternPtr pattern = bench.pattern(random_rows(5000, 300, 0, 9, 1), 300);
     const SparseRef matrix = bench.matrix(*pattern, Element::f64, 1);
     const OpaquePtr state = bench->prepare_spmv(*pattern, Element::f64);

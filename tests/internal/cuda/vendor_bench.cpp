@@ -117,4 +117,38 @@ Rows arrow_rows(Index size) {
   return rows;
 }
 
+Numbers shifted_blocks(Index size, Index count) {
+  Numbers blocks = whole_numbers(size * size * count, 3);
+  for (Index column = 0; column < size * count; ++column) {
+    blocks[column * size + column % size] = 0;
+    blocks[column * size + (column + 1) % size] = 8.0 * static_cast<double>(size);
+  }
+  return blocks;
+}
+
+Rows with_diagonal(Rows rows) {
+  for (Index row = 0; row < std::ssize(rows); ++row) {
+    const auto place = std::ranges::lower_bound(rows[row], row);
+    if (place == rows[row].end() || *place != row) rows[row].insert(place, row);
+  }
+  return rows;
+}
+
+Numbers with_heavy_diagonal(const Rows& rows, double weight) {
+  Index entries = 0;
+  for (const auto& row : rows) entries += std::ssize(row);
+  Numbers values = whole_numbers(entries, 2);
+  cpu::test::for_each_entry(rows, [&](Index row, Index column, Index entry) {
+    values[entry] += row == column ? weight : 0;
+  });
+  return values;
+}
+
+Numbers dominant_bands(Index size) {
+  Numbers bands = whole_numbers(3 * size, 1);
+  for (Index row = 0; row < size; ++row) bands[size + row] += 30;
+  bands.front() = bands.back() = 0;
+  return bands;
+}
+
 }  // namespace lazysparse::detail::cuda::vendor_test

@@ -58,6 +58,9 @@ class Bench {
   [[nodiscard]] Numbers read(ArrayRef array) const;
   /// The sizes, the offsets and the columns.
   [[nodiscard]] Rows read(const Pattern& pattern) const;
+  [[nodiscard]] std::pair<Rows, Rows> read(const MappedPattern& mapped) const {
+    return {read(*mapped.pattern), read(*mapped.sources)};
+  }
 
   Backend backend;
 
@@ -94,5 +97,12 @@ Numbers comparable(Numbers items);
 
 /// One full row and one full column, and the diagonal.
 Rows arrow_rows(Index size);
+
+/// Well conditioned, with the large entries off the diagonal, so that rows must be exchanged.
+Numbers shifted_blocks(Index size, Index count);
+Rows with_diagonal(Rows rows);
+Numbers with_heavy_diagonal(const Rows& rows, double weight);
+/// Of a tridiagonal matrix.
+Numbers dominant_bands(Index size);
 
 }  // namespace lazysparse::detail::cuda::vendor_test

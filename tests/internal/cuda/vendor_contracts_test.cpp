@@ -175,9 +175,7 @@ TEST_CASE("gtsv2 takes a block that is aligned only to its items" * needs_gpu())
   constexpr Index columns = 3;
   Bench bench = Bench::on_gpu();
   for (const Index size : {5, 2049, 70'001}) {
-    Numbers bands = whole_numbers(3 * size, 1);
-    for (Index row = 0; row < size; ++row) bands[size + row] += 30;
-    bands.front() = bands.back() = 0;
+    const Numbers bands = dominant_bands(size);
     for (const Element element : fields) {
       const OpaquePtr factors = bench->factor_tridiagonal(bench.array(bands, element));
       const ArrayRef b = bench.array(whole_numbers(size * columns, 2), element);

@@ -36,10 +36,6 @@ auto fields_of(const Summary& s) {
                     s.longest_col, s.below, s.above);
 }
 
-auto read_both(const Bench& bench, const MappedPattern& mapped) {
-  return std::pair(bench.read(*mapped.pattern), bench.read(*mapped.sources));
-}
-
 TEST_CASE("vendor: aggregates are those of the CPU" * needs_gpu()) {
   check_shapes({{1, 1, 1}, {9, 9, 0}, {67, 67, 3}, {3001, 3001, 9}}, [](Bench& bench,
                                                                         const Shape& shape) {
@@ -86,8 +82,8 @@ auto compress_random(Bench& bench, const Shape& shape) {
     columns.push_back(repeats ? columns[earlier] : static_cast<Index>(random() % shape.cols));
   }
   const Element row_width = shape.rows % 2 == 0 ? Element::i32 : Element::i64;
-  return read_both(bench, bench->compress(shape.rows, shape.cols, bench.indices(rows, row_width),
-                                          bench.indices(columns, index_element(shape.cols))));
+  return bench.read(bench->compress(shape.rows, shape.cols, bench.indices(rows, row_width),
+                                    bench.indices(columns, index_element(shape.cols))));
 }
 
 TEST_CASE("vendor: compress sorts, merges and drops" * needs_gpu()) {
@@ -95,8 +91,8 @@ TEST_CASE("vendor: compress sorts, merges and drops" * needs_gpu()) {
   check_shapes(wide_shapes, compress_random);
   for (const Index rows : {0, 3}) {
     check_against_cpu([&](Bench& bench) {
-      return read_both(bench, bench->compress(rows, 4, bench.indices({rows, rows}, Element::i32),
-                                              bench.indices({1, 0}, Element::i32)));
+      return bench.read(bench->compress(rows, 4, bench.indices({rows, rows}, Element::i32),
+                                        bench.indices({1, 0}, Element::i32)));
     });
   }
 }
@@ -113,7 +109,7 @@ TEST_CASE("vendor: a transpose is sorted, and its sources arrive intact" * needs
   // With its summary, a pattern with short columns is transposed by counting.
   const auto transpose = [](Bench& bench, const Pattern& pattern) {
     pattern.summary = bench->inspect(pattern).summary;
-    return read_both(bench, bench->transpose(pattern));
+    return bench.read(bench->transpose(pattern));
   };
   check_shapes(narrow_shapes, [&](Bench& bench, const Shape& shape) {
     return transpose(bench, *shape.on(bench));

@@ -17,34 +17,6 @@ void check_close_to_cpu(Work work) {
   }
 }
 
-/// Well conditioned, with the large entries off the diagonal, so that rows must be exchanged.
-Numbers shifted_blocks(Index size, Index count) {
-  Numbers blocks = whole_numbers(size * size * count, 3);
-  for (Index column = 0; column < size * count; ++column) {
-    blocks[column * size + column % size] = 0;
-    blocks[column * size + (column + 1) % size] = 8.0 * static_cast<double>(size);
-  }
-  return blocks;
-}
-
-Rows with_diagonal(Rows rows) {
-  for (Index row = 0; row < std::ssize(rows); ++row) {
-    const auto place = std::ranges::lower_bound(rows[row], row);
-    if (place == rows[row].end() || *place != row) rows[row].insert(place, row);
-  }
-  return rows;
-}
-
-Numbers with_heavy_diagonal(const Rows& rows, double weight) {
-  Index entries = 0;
-  for (const auto& row : rows) entries += std::ssize(row);
-  Numbers values = whole_numbers(entries, 2);
-  cpu::test::for_each_entry(rows, [&](Index row, Index column, Index entry) {
-    values[entry] += row == column ? weight : 0;
-  });
-  return values;
-}
-
 TEST_CASE("vendor: gemm in every orientation" * needs_gpu()) {
   const std::vector<GemmShape> shapes{{0, 3, 2}, {3, 0, 2}, {3, 2, 0},    {1, 1, 1},   {1, 9, 5},
                                       {9, 1, 5}, {7, 5, 1}, {67, 33, 45}, {3, 1, 5001}};
@@ -138,9 +110,7 @@ TEST_CASE("vendor: levels and incomplete factors are those of the CPU" * needs_g
 
 TEST_CASE("vendor: tridiagonal solves take any number of columns" * needs_gpu()) {
   for (const Index size : {3, 4, 1025}) {
-    Numbers bands = whole_numbers(3 * size, 1);
-    for (Index row = 0; row < size; ++row) bands[size + row] += 30;
-    bands.front() = bands.back() = 0;
+    const Numbers bands = dominant_bands(size);
     for (const Index columns : {0, 1, size == 3 ? 70'001 : 9}) {
       INFO("size ", size, ", columns ", columns);
       check_close_to_cpu([&](Bench& bench, Element element) {
