@@ -56,14 +56,13 @@ class OnGpu {
               about(6),
               {},
               saturating_product(items(step.of.id), 4),
-              kernel_choice("our counting kernels", "cusparseCsr2cscEx2",
-                            "short columns need no sort")};
+              kernel_choice("our counting kernels", "a radix sort", "the columns are short")};
     }
-    return {"cusparseCsr2cscEx2",
-            {"cusparseCsr2cscEx2_bufferSize", "cusparseCsr2cscEx2"},
-            about(8),
+    return {"radix sort by column",
+            {"sort the entries", "find the start of each column", "look up the rows"},
+            about(10),
             {},
-            saturating_product(items(step.of.id), 16)};
+            saturating_product(items(step.of.id), 12)};
   }
 
   Routine operator()(const UnitePatterns& step) const {

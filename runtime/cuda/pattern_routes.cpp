@@ -9,6 +9,7 @@
 #include "runtime/cuda/patterns/count_columns.hpp"
 #include "runtime/cuda/patterns/mark_columns.hpp"
 #include "runtime/cuda/patterns/merge_rows.hpp"
+#include "runtime/cuda/patterns/sort_columns.hpp"
 #include "runtime/cuda/vendor/rearrange.hpp"
 #include "runtime/cuda/vendor/spgemm.hpp"
 
@@ -72,7 +73,7 @@ MappedPattern transpose_pattern(Cusparse& cusparse, const Pattern& pattern) {
     if (!cusparse.gpu.target().vendor_only && counting_is_quick(pattern.summary)) {
       transpose_by_counting(cusparse, *transposed, sources->columns.data<int>(), pattern);
     } else {
-      run_csr2csc(cusparse, *transposed, sources->columns.data<int>(), pattern);
+      transpose_by_sorting(cusparse, *transposed, sources->columns, pattern);
     }
     return {transposed, sources};
   }

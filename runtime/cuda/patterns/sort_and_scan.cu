@@ -25,14 +25,13 @@ void scan(Resources on, T* items, std::int64_t count) {
   });
 }
 
-}  // namespace
-
-void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, int bits) {
+template <class Key>
+void sort(Resources on, Buffer& keys, Buffer& values, std::int64_t count, int bits) {
   require_indexable("sort", count, narrow_index_limit);
   if (bits == 0) return;
-  Buffer other_keys = on.allocate<SortKey>(count);
+  Buffer other_keys = on.allocate<Key>(count);
   Buffer other_values = on.allocate<int>(count);
-  cub::DoubleBuffer<SortKey> both_keys(keys.data<SortKey>(), other_keys.data<SortKey>());
+  cub::DoubleBuffer<Key> both_keys(keys.data<Key>(), other_keys.data<Key>());
   cub::DoubleBuffer<int> both_values(values.data<int>(), other_values.data<int>());
   run_with_scratch(on, "cub::DeviceRadixSort", [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_values,
@@ -40,6 +39,16 @@ void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, 
   });
   if (both_keys.selector == 1) keys = std::move(other_keys);
   if (both_values.selector == 1) values = std::move(other_values);
+}
+
+}  // namespace
+
+void sort_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, int bits) {
+  sort<SortKey>(on, keys, values, count, bits);
+}
+
+void sort_narrow_pairs(Resources on, Buffer& keys, Buffer& values, std::int64_t count, int bits) {
+  sort<unsigned>(on, keys, values, count, bits);
 }
 
 void sum_prefixes(Resources on, std::int64_t* items, std::int64_t count) { scan(on, items, count); }
