@@ -58,10 +58,10 @@ template <class T, int Width>
 void launch_columns(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns) {
   const Pattern& pattern = matrix.pattern;
   const std::int64_t items = pattern.rows * ((columns + Width - 1) / Width);
-  // Neighbouring rows read neighbouring entries of x, and the lanes of one row do not. So with many
-  // columns a row gets several lanes only if it is long, or if the device would not be full.
+  // Neighbouring rows read neighbouring entries of x, and the lanes of one row do not. So a row
+  // gets several lanes only if it is long, or if the device would not be full.
   constexpr std::int64_t items_to_fill_device = 1 << 16;
-  const double entries_a_lane = Width > 1 && items >= items_to_fill_device ? 32 : 4;
+  const double entries_a_lane = items >= items_to_fill_device ? 32 : 4;
   const int lanes = lanes_for(mean_row_length(pattern) / entries_a_lane);
   launch(gpu, multiply_columns<T, Width>, covering_grid(items * lanes, 128),
          static_cast<T*>(y.data), columns, PatternView<>::of(pattern),
@@ -109,7 +109,6 @@ void repeatable_spmm(Gpu& gpu, ArrayRef y, SparseRef matrix, ArrayRef x) {
   if (y.size == 0) return;
   const std::int64_t columns = y.size / matrix.pattern.rows;
   with_field(y.element, [&]<class T>(T) {
-    if (columns == 1) return launch_columns<T, 1>(gpu, y, matrix, x, columns);
     if (columns < 32 || sizeof(T) > 8) return launch_columns<T, 8>(gpu, y, matrix, x, columns);
     launch_columns<T, sizeof(T) <= 8 ? 16 : 8>(gpu, y, matrix, x, columns);
   });
