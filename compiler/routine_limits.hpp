@@ -1,7 +1,8 @@
-// Where a GPU routine hands over from our kernel to the vendor's. The back end decides by them when
-// it has the pattern, and plans predict by them.
+// Where a GPU routine hands over from one kernel to another, ours or the vendor's. The back end
+// decides by them when it has the pattern, and plans predict by them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "compiler/summary.hpp"
@@ -24,11 +25,12 @@ inline constexpr std::int64_t most_spread_threads = threads_of_a_device / 2;
 }
 
 /// For a sparse matrix times a vector. Ours is as quick, and its sums repeat bit for bit.
-[[nodiscard]] inline bool is_spmv_by_vendor(const Target& target) {
-  return target.vendor_only && !target.deterministic;
+[[nodiscard]] inline bool is_spmv_by_vendor(const Target& target, bool is_wide) {
+  return target.vendor_only && !target.deterministic && !is_wide;
 }
 /// Our kernel shares longer rows among warps, whose sums a second launch adds.
 inline constexpr std::int64_t longest_uncut_row = 512;
+/// A pattern that nobody has measured has a bound of zero.
 [[nodiscard]] inline bool may_cut_rows(const Summary& pattern) {
   return pattern.longest_row == 0 || pattern.longest_row > longest_uncut_row;
 }
@@ -39,6 +41,10 @@ inline constexpr std::int64_t longest_balanced_row = 256;
 inline constexpr std::int64_t fewest_columns_by_rows = 4;
 inline constexpr std::int64_t most_columns_by_rows = 4096;
 inline constexpr std::int64_t columns_by_rows_at_a_time = 64;
+/// A last single column goes with those before it.
+[[nodiscard]] inline std::int64_t most_turned_columns(std::int64_t columns) {
+  return std::min(columns, columns_by_rows_at_a_time + 1);
+}
 
 /// For a triangular solve.
 inline constexpr std::int64_t longest_substituted_row = 32;

@@ -30,6 +30,8 @@ constexpr Choice spmv_without_room = spmv_choice("memory has no room for the cop
 constexpr Choice spmv_when_wide = spmv_choice("only 32-bit indices can be packed");
 constexpr Choice spmv_in_fixed_order{"kernel", "our balanced kernel", "cusparseSpMV",
                                      "its sums repeat bit for bit"};
+constexpr Choice spmv_with_wide_indices{"kernel", "our balanced kernel", "cusparseSpMV",
+                                        "the indices may need 64 bits"};
 constexpr Choice plain_once =
     plain_choice("it is in no loop, and has not repeated with these values");
 constexpr Choice plain_without_room = plain_choice("memory has no room for the copy");
@@ -43,6 +45,10 @@ constexpr Choice popular_choice{
     "it is applied repeatedly, and some columns are used far more than the rest"};
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
+
+bool is_narrow(const Summary& matrix) {
+  return std::max({matrix.rows, matrix.cols, matrix.most_entries()}) <= narrow_index_limit;
+}
 
 /// The bound on the rows of a result is often far too high.
 double likely_longest_row(const Summary& matrix) {
@@ -73,7 +79,8 @@ SlotId by_spmv(const Lowering& lowering, const Place& matrix, SlotId x, const Ch
   const Emitter& emit = lowering.apply;
   const Element element = emit.slot(x).element;
   const Extent rows{emit.slot(matrix.pattern).summary.rows};
-  const bool lists_indices = popular || is_spmv_by_vendor(lowering.target);
+  const bool lists_indices =
+      popular || is_spmv_by_vendor(lowering.target, !is_narrow(emit.slot(matrix.pattern).summary));
   const std::int64_t indices = lists_indices ? emit.slot(matrix.pattern).extent.count : 0;
   const std::int64_t items = indices * size_of(Element::i32) / size_of(element);
   const SlotId state = lowering.symbolic.emit_one(
@@ -119,8 +126,7 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   const bool has_room = !target.lean && copies * bytes <= as_double(target.memory_bytes);
   const bool reused =
       has_room && (vector.region > matrix_region || (target.repeated && values.steady));
-  const bool narrow =
-      std::max({summary.rows, summary.cols, summary.most_entries()}) <= narrow_index_limit;
+  const bool narrow = is_narrow(summary);
   const bool even = summary.longest_row <= longest_sliced_row;
   const Choice* unpacked = !has_room ? &plain_without_room
                            : !reused ? &plain_once
@@ -132,9 +138,9 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
     return pack ? by_slices(lowering, stored, x) : by_rows(x, unpacked);
   }
 
+  if (is_spmv_by_vendor(target, !narrow)) return by_spmv(lowering, stored, x, spmv_by_mode);
   if (target.vendor_only) {
-    return by_spmv(lowering, stored, x,
-                   is_spmv_by_vendor(target) ? spmv_by_mode : spmv_in_fixed_order);
+    return by_spmv(lowering, stored, x, narrow ? spmv_in_fixed_order : spmv_with_wide_indices);
   }
   const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
   if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);

@@ -62,7 +62,9 @@ class OnGpu {
             {"sort the entries", "find the start of each column", "look up the rows"},
             about(10),
             {},
-            saturating_product(items(step.of.id), 12)};
+            saturating_product(items(step.of.id), 12),
+            kernel_choice("a radix sort", "our counting kernels",
+                          target_.vendor_only ? by_mode : "some rows or columns may be long")};
   }
 
   Routine operator()(const UnitePatterns& step) const {
@@ -151,14 +153,15 @@ class OnGpu {
               {},
               2};
     }
-    if (!is_spmv_by_vendor(target_)) return {"dividing kernel"};
-    return {"cusparseSpMV_bufferSize", {"list the row of each entry", "cusparseSpMV_bufferSize"}};
+    if (!is_spmv_by_vendor(target_, is_wide(step.pattern.id))) return {"dividing kernel"};
+    return {"conversion to COO", {"list the row of each entry", "cusparseSpMV_bufferSize"}};
   }
   Routine operator()(const Spmv& step) const {
     if (step.popular) {
       return {"popular-column kernel, or the balanced one if those hold few entries", {}, about(2)};
     }
-    if (is_spmv_by_vendor(target_)) return {"cusparseSpMV", {}, about(2)};
+    if (is_spmv_by_vendor(target_, is_wide(step.pattern.id)))
+      return {"cusparseSpMV on COO", {}, about(2)};
     if (!may_cut_rows(summary(step.pattern.id))) return {"balanced kernel"};
     return {"balanced kernel", {"sum the rows", "add the parts of long rows"}, about(2)};
   }
@@ -177,8 +180,8 @@ class OnGpu {
       calls = {"transpose, if there is room", "cusparseSpMM_bufferSize", "cusparseSpMM",
                "transpose back"};
     const Summary& matrix = summary(step.pattern.id);
-    const std::int64_t row_bytes = std::min(step.columns, columns_by_rows_at_a_time) *
-                                   size_of(program_.slots[step.y.id].element);
+    const std::int64_t row_bytes =
+        most_turned_columns(step.columns) * size_of(program_.slots[step.y.id].element);
     return {"cusparseSpMM",
             calls,
             about(by_rows ? 4 : 2),
@@ -343,7 +346,7 @@ struct Purposes {
     return "copies the values into the order of the slices";
   }
   Words operator()(const PrepareSpmv& /*step*/) const {
-    return "prepares to share the entries evenly among the threads";
+    return "prepares a pattern for products with vectors";
   }
   Words operator()(const Spmv& /*step*/) const { return "multiplies a sparse matrix by a vector"; }
   Words operator()(const Spmm& /*step*/) const {

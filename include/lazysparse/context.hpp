@@ -49,7 +49,7 @@ struct CudaOptions {
   std::optional<std::int64_t> memory_limit = {};
   /// The same expression on the same inputs gives the same bits, whatever ran before.
   bool deterministic = false;
-  /// Sparse work runs on cuSPARSE, and no kernel is compiled at run time.
+  /// Sparse work runs on cuSPARSE where that is safe, and no kernel is compiled at run time.
   bool vendor_only = false;
   /// The caller's stream, on which all work is then ordered. Without one, the context has its
   /// own; nullptr is the legacy default stream.

@@ -66,7 +66,7 @@ class GpuSparseKernels final : public SparseKernels {
   }
 
   OpaquePtr prepare_spmv(const Pattern& pattern, Element element) override {
-    if (is_spmv_by_vendor(gpu_->target()) && vendor_can_multiply(pattern)) {
+    if (is_spmv_by_vendor(gpu_->target(), pattern.is_wide()) && pattern.entries > 0) {
       return set_up_spmv(cusparse_, pattern, element);
     }
     return balance_runs(on_, pattern, element);
@@ -87,7 +87,7 @@ class GpuSparseKernels final : public SparseKernels {
   void spmm(ArrayRef y, SparseRef matrix, ArrayRef x, std::int64_t columns, bool vendor) override {
     if (matrix.pattern.entries == 0) return on_.clear(y);
     // cuSPARSE's may be captured only after a preprocessing that would bind it to one buffer.
-    if (!vendor || columns < 2 || !vendor_can_multiply(matrix.pattern) || gpu_->capture() != 0)
+    if (!vendor || !suits_spmm(matrix.pattern, columns) || gpu_->capture() != 0)
       return repeatable_spmm(*gpu_, y, matrix, x);
     run_spmm(cusparse_, y, matrix, x, columns);
   }

@@ -151,6 +151,12 @@ TEST_CASE("a plan says whether a product is formed, and the matrix packed") {
   CHECK(decisions_on(often, "loop").starts_with("a loop that stays on the device"));
 }
 
+TEST_CASE_FIXTURE(Explained, "only a vendor-only plan multiplies by a vector on cuSPARSE, in COO") {
+  const std::string text = explain(A * b).text();
+  CHECK((text.find("cusparseSpMV on COO") != std::string::npos) == is_vendor_only_mode());
+  CHECK((text.find("cusparseSpMV") != std::string::npos) == is_vendor_only_mode());
+}
+
 TEST_CASE_FIXTURE(Explained, "repeat is shown as repeat, and iterate with its condition") {
   const auto halve = [](auto y) { return y / 2; };
   const Json counted = json_of(explain(repeat(7, b, halve)));

@@ -15,6 +15,13 @@ __global__ void fill_words(Leftovers leftovers, int count) {
   __nanosleep(3000);  // so that the blocks spread over all multiprocessors
 }
 
+__device__ int found_word;
+
+__global__ void find_word() {
+  extern __shared__ volatile int words[];
+  found_word = words[100];
+}
+
 void require_success(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
@@ -36,6 +43,14 @@ void leave_in_shared_memory(Leftovers leftovers, cudaStream_t stream) {
       cudaFuncSetAttribute(fill_words, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
   fill_words<<<blocks, 1024, bytes, stream>>>(leftovers, bytes / 4);
   require_success(cudaGetLastError());
+}
+
+int left_in_shared_memory(cudaStream_t stream) {
+  int word = 0;
+  find_word<<<1, 1, 1024, stream>>>();
+  require_success(cudaStreamSynchronize(stream));
+  require_success(cudaMemcpyFromSymbol(&word, found_word, sizeof(word)));
+  return word;
 }
 
 }  // namespace lazysparse::test

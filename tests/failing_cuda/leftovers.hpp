@@ -15,4 +15,7 @@ struct Leftovers {
 /// On all multiprocessors of the current GPU.
 void leave_in_shared_memory(Leftovers leftovers, cudaStream_t stream);
 
+/// A word that a new kernel finds there. Waits.
+int left_in_shared_memory(cudaStream_t stream);
+
 }  // namespace lazysparse::test

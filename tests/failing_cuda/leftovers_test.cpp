@@ -58,13 +58,16 @@ struct Trial {
 class LeftoversScope {
  public:
   LeftoversScope(const Bench& bench, Leftovers leftovers) {
-    sabotage.before_work = [=, stream = bench.gpu().stream()] {
+    sabotage.before_work = [this, leftovers, stream = bench.gpu().stream()] {
+      ++calls;
       leave_in_shared_memory(leftovers, stream);
     };
   }
   LeftoversScope(const LeftoversScope&) = delete;
   LeftoversScope& operator=(const LeftoversScope&) = delete;
   ~LeftoversScope() { sabotage.before_work = nullptr; }
+
+  int calls = 0;
 };
 
 /// `work` takes a Bench and a Trial, and must give the CPU's result whatever is left over.
@@ -81,8 +84,9 @@ void check_with_leftovers(Work work, void (*adapt)(Trial&) = nullptr) {
       const auto expected = work(reference, trial);
       for (const Leftovers& leftovers : trial.leftovers()) {
         INFO(leftovers.choices, " numbers from ", leftovers.least);
-        const LeftoversScope scope(bench, leftovers);
+        LeftoversScope scope(bench, leftovers);
         CHECK((work(bench, trial) == expected));
+        CHECK(scope.calls > 0);
       }
     }
   }
@@ -98,13 +102,24 @@ struct Rounded {
   Element element;
 };
 
+TEST_CASE("leftovers in shared memory reach the next kernel") {
+  Bench bench = Bench::on_gpu();
+  for (const int number : {-1, 92, 4096}) {
+    leave_in_shared_memory(Leftovers{number}, bench.gpu().stream());
+    CHECK(lazysparse::test::left_in_shared_memory(bench.gpu().stream()) == number);
+  }
+}
+
 TEST_CASE("leftovers in shared memory: a product with a vector") {
   check_with_leftovers([](Bench& bench, const Trial& trial) {
     const PatternPtr pattern = trial.pattern(bench);
-    const ArrayRef y = bench.output(trial.size, trial.element);
-    bench->spmv(y, *bench->prepare_spmv(*pattern, trial.element),
-                bench.matrix(*pattern, trial.element, 1), trial.dense(bench, 1));
-    return bench.read(y);
+    const auto product = [&](const OpaquePtr& state) {
+      const ArrayRef y = bench.output(trial.size, trial.element);
+      bench->spmv(y, *state, bench.matrix(*pattern, trial.element, 1), trial.dense(bench, 1));
+      return bench.read(y);
+    };
+    return std::array{product(bench->prepare_spmv(*pattern, trial.element)),
+                      product(bench->prepare_spmv_with_popular_columns(*pattern, trial.element))};
   });
 }
 
@@ -124,7 +139,10 @@ TEST_CASE("leftovers in shared memory: a product with columns") {
 
 TEST_CASE("leftovers in shared memory: a transpose") {
   check_with_leftovers([](Bench& bench, const Trial& trial) {
-    return bench.read(bench->transpose(*trial.pattern(bench)));
+    const PatternPtr pattern = trial.pattern(bench);
+    const auto by_sorting = bench.read(bench->transpose(*pattern));
+    pattern->summary = bench->inspect(*pattern).summary;  // with which it may count instead
+    return std::pair(by_sorting, bench.read(bench->transpose(*pattern)));
   });
 }
 

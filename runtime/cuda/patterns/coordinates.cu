@@ -80,9 +80,9 @@ __global__ void write_coordinates(CoordinateView to, std::int64_t first, Pattern
   }
 }
 
-__global__ void write_rows(AnyIndices rows, PatternView<> pattern) {
+__global__ void write_rows(int* rows, PatternView<> pattern) {
   for (auto k = thread_number(); k < pattern.entries; k += thread_count()) {
-    rows.set(k, row_of_entry(pattern, k));
+    rows[k] = static_cast<int>(row_of_entry(pattern, k));
   }
 }
 
@@ -155,9 +155,9 @@ void list_coordinates(Resources on, const Coordinates& to, std::int64_t first, c
 }
 
 Buffer rows_of_entries(Resources on, const Pattern& pattern) {
-  Buffer rows = on.pool.allocate(pattern.entries * size_of(pattern.index));
-  launch(on.gpu, write_rows, striding_grid(on.gpu, pattern.entries),
-         AnyIndices::of(rows.data(), pattern.index), PatternView<>::of(pattern));
+  Buffer rows = on.allocate<int>(pattern.entries);
+  launch(on.gpu, write_rows, striding_grid(on.gpu, pattern.entries), rows.data<int>(),
+         PatternView<>::of(pattern));
   return rows;
 }
 

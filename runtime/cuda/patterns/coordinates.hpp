@@ -27,7 +27,7 @@ struct Coordinates {
 /// Writes the coordinates of the pattern's entries, from position `first` on.
 void list_coordinates(Resources on, const Coordinates& to, std::int64_t first, const Pattern& of);
 
-/// As wide as the pattern's own indices.
+/// For 32-bit indices.
 [[nodiscard]] Buffer rows_of_entries(Resources on, const Pattern& pattern);
 
 /// Writes int32 coordinates, with column 0 for dropped entries.

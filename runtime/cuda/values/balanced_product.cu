@@ -86,27 +86,28 @@ struct Terms {
 
 /// Sums the items in [begin, end), which are the same for each group of `lanes`, and gives the sum
 /// to the group's first lane. The whole warp helps with each long range.
-template <class T, class Items, class Place>
-__device__ __forceinline__ T sum_ranges(Items items, Place begin, Place end, int lanes) {
+template <class T, class Items, class Position>
+__device__ __forceinline__ T sum_ranges(Items items, Position begin, Position end, int lanes) {
+  constexpr int most_for_a_lane = 32;
   const int lane = threadIdx.x % warp_lanes;
-  const int place = lane & (lanes - 1);
-  const bool is_long = end - begin > 32 * lanes;
+  const int member = lane & (lanes - 1);
+  const bool is_long = end - begin > most_for_a_lane * lanes;
   T sum{};
   if (!is_long) {
-    for (Place k = begin + place; k < end; k += lanes) sum = sum + items[k];
+    for (Position k = begin + member; k < end; k += lanes) sum = sum + items[k];
   }
   sum = sum_over_lanes(sum, lanes);
-  for (unsigned rest = __ballot_sync(whole_warp, is_long && place == 0); rest != 0;
+  for (unsigned rest = __ballot_sync(whole_warp, is_long && member == 0); rest != 0;
        rest &= rest - 1) {
     const int owner = __ffs(rest) - 1;
-    const Place owners_end = from_lane(end, owner);
-    T shared{};
+    const Position owners_end = from_lane(end, owner);
+    T of_warp{};
 #pragma unroll 8
-    for (Place k = from_lane(begin, owner) + lane; k < owners_end; k += warp_lanes) {
-      shared = shared + items[k];
+    for (Position k = from_lane(begin, owner) + lane; k < owners_end; k += warp_lanes) {
+      of_warp = of_warp + items[k];
     }
-    shared = sum_over_lanes(shared, warp_lanes);
-    if (lane == owner) sum = shared;
+    of_warp = sum_over_lanes(of_warp, warp_lanes);
+    if (lane == owner) sum = of_warp;
   }
   return sum;
 }
@@ -197,7 +198,7 @@ class Run {
 
 template <class T, class Index>
 __global__ void __launch_bounds__(block_warps* warp_lanes, 8)
-    sum_runs(const BalancedProduct<T, Index> product) {
+    sum_balanced_runs(const BalancedProduct<T, Index> product) {
   __shared__ T terms[block_warps][Terms<T>::room];
   const Team team = Team::of(warp_lanes);
   if (team.item >= product.runs) return;
@@ -207,7 +208,7 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 8)
 
 /// A thread for each run. If that finishes a row which earlier ones began, it adds their sums.
 template <class T, class Index>
-__global__ void add_carries(const BalancedProduct<T, Index> product) {
+__global__ void finish_cut_rows(const BalancedProduct<T, Index> product) {
   const std::int64_t run = thread_number();
   std::int64_t first = run;
   Index row = 0;
@@ -262,9 +263,10 @@ void multiply_in_runs(Gpu& gpu, ArrayRef y, const BalancedRuns& runs, SparseRef 
         .starts = runs.starts.data<RunStart<Index>>(),
         .runs = runs.count};
     constexpr int threads = block_warps * warp_lanes;
-    launch(gpu, sum_runs<T, Index>, {divide_up(runs.count, block_warps), threads}, product);
+    launch(gpu, sum_balanced_runs<T, Index>, {divide_up(runs.count, block_warps), threads},
+           product);
     if (has_carries) {
-      launch(gpu, add_carries<T, Index>, {divide_up(runs.count, threads), threads}, product);
+      launch(gpu, finish_cut_rows<T, Index>, {divide_up(runs.count, threads), threads}, product);
     }
   });
 }

@@ -70,6 +70,11 @@ TEST_CASE("balanced product: empty, short and very long rows in any order" * nee
   }
 }
 
+TEST_CASE("balanced product: a vendor-only context takes it for 64-bit indices" * needs_gpu()) {
+  Bench bench = Bench::on_gpu({.vendor_only = true});
+  check_lengths({3, 0, 700, 1}, bench);
+}
+
 TEST_CASE("balanced product: a bound on the rows spares the carries, and changes no bit" *
           needs_gpu()) {
   Bench bench = Bench::on_gpu({.deterministic = true});

@@ -105,7 +105,7 @@ TEST_CASE("vendor: a state outlives its back end, and dies on another thread" * 
   OpaquePtr state;
   std::weak_ptr<Queue> queue;
   {
-    Bench bench = Bench::on_gpu();
+    Bench bench = Bench::on_gpu({.vendor_only = true});
     state = bench->prepare_spmv(*bench.pattern(arrow_rows(9), 9), Element::f64);
     queue = bench.backend.queue;
   }
