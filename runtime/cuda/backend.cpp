@@ -14,10 +14,11 @@ namespace lazysparse::detail::cuda {
 namespace {
 
 /// Or the first kernel would fail, when it is too late to fall back on the CPU.
-void require_kernel_image(const Gpu& gpu) {
+void require_kernel_image(Gpu& gpu) {
   cudaFuncAttributes attributes{};
   const cudaError_t status = cudaFuncGetAttributes(&attributes, loop_condition_kernel());
   if (status == cudaSuccess) return;
+  if (is_sticky(status)) gpu.check(status, "cudaFuncGetAttributes");
   cudaGetLastError();
   throw DeviceError(fmt::format(
       "{0} ({1}) cannot run this build's kernels: {2}. Build with CMAKE_CUDA_ARCHITECTURES={3}, "

@@ -23,25 +23,6 @@
 namespace lazysparse::detail::cuda {
 namespace {
 
-/// After one of these, all CUDA work of the process fails.
-bool is_sticky(cudaError_t status) {
-  constexpr std::array sticky{cudaErrorECCUncorrectable,
-                              cudaErrorContained,
-                              cudaErrorIllegalAddress,
-                              cudaErrorLaunchTimeout,
-                              cudaErrorAssert,
-                              cudaErrorHardwareStackError,
-                              cudaErrorIllegalInstruction,
-                              cudaErrorMisalignedAddress,
-                              cudaErrorInvalidAddressSpace,
-                              cudaErrorInvalidPc,
-                              cudaErrorLaunchFailure,
-                              cudaErrorTensorMemoryLeak,
-                              cudaErrorMpsClientTerminated,
-                              cudaErrorExternalDevice};
-  return std::ranges::find(sticky, status) != sticky.end();
-}
-
 /// Streams and events are made at first use, so that a context costs next to nothing.
 class RuntimeGpu final : public Gpu {
  public:
@@ -266,6 +247,24 @@ class RuntimeGpu final : public Gpu {
 };
 
 }  // namespace
+
+bool is_sticky(cudaError_t status) {
+  constexpr std::array sticky{cudaErrorECCUncorrectable,
+                              cudaErrorContained,
+                              cudaErrorIllegalAddress,
+                              cudaErrorLaunchTimeout,
+                              cudaErrorAssert,
+                              cudaErrorHardwareStackError,
+                              cudaErrorIllegalInstruction,
+                              cudaErrorMisalignedAddress,
+                              cudaErrorInvalidAddressSpace,
+                              cudaErrorInvalidPc,
+                              cudaErrorLaunchFailure,
+                              cudaErrorTensorMemoryLeak,
+                              cudaErrorMpsClientTerminated,
+                              cudaErrorExternalDevice};
+  return std::ranges::find(sticky, status) != sticky.end();
+}
 
 std::shared_ptr<Gpu> open_gpu(const CudaOptions& options) {
   return std::make_shared<RuntimeGpu>(options);

@@ -17,6 +17,7 @@ struct Machine {
   /// Those that were current in a call that depends on it.
   std::set<int> used;
   int blocks = 0;
+  cudaError_t finding_kernels = cudaSuccess;
 };
 
 Machine& machine() {
@@ -48,7 +49,10 @@ IN_PLACE_OF(cudaSetDevice, (int device)) {
   machine().current = device;
   return cudaSuccess;
 }
-IN_PLACE_OF(cudaFuncGetAttributes, (cudaFuncAttributes*, const void*)) { return use_current(); }
+IN_PLACE_OF(cudaFuncGetAttributes, (cudaFuncAttributes*, const void*)) {
+  use_current();
+  return machine().finding_kernels;
+}
 IN_PLACE_OF(cudaStreamCreateWithFlags, (cudaStream_t*, unsigned)) { return use_current(); }
 IN_PLACE_OF(cudaStreamSynchronize, (cudaStream_t)) { return use_current(); }
 IN_PLACE_OF(cudaStreamDestroy, (cudaStream_t)) { return use_current(); }
@@ -96,6 +100,16 @@ TEST_CASE("a context works on its own device, and leaves the caller's current") 
     CHECK(machine().blocks == 0);
     CHECK(machine().used == std::set{chosen});
   }
+}
+
+TEST_CASE("a GPU that refuses the kernels blames the build only if that is the cause") {
+  machine() = {.used = {}, .finding_kernels = cudaErrorNoKernelImageForDevice};
+  CHECK_THROWS_WITH_AS(static_cast<void>(Context::cuda()),
+                       doctest::Contains("CMAKE_CUDA_ARCHITECTURES"), DeviceError);
+  machine().finding_kernels = cudaErrorIllegalAddress;
+  CHECK_THROWS_WITH_AS(static_cast<void>(Context::cuda()), doctest::Contains("any earlier kernel"),
+                       DeviceError);
+  machine() = {};
 }
 
 }  // namespace lazysparse::test
