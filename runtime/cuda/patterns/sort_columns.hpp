@@ -6,8 +6,8 @@
 
 namespace lazysparse::detail::cuda {
 
-/// `sources` is replaced by the place in `pattern` of each entry. For 32-bit indices, and at least
-/// one entry.
+/// `sources` gets the place in `pattern` of each entry, and may be exchanged for a buffer of its
+/// size. For 32-bit indices, and at least one entry.
 void transpose_by_sorting(Resources on, Pattern& transposed, Buffer& sources,
                           const Pattern& pattern);
 
