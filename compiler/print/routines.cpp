@@ -62,7 +62,7 @@ class OnGpu {
             {"sort the entries", "find the start of each column", "look up the rows"},
             about(10),
             {},
-            saturating_product(items(step.of.id), 12),
+            saturating_product(items(step.of.id), 8),
             kernel_choice("a radix sort", "our counting kernels",
                           target_.vendor_only ? by_mode : "some rows or columns may be long")};
   }

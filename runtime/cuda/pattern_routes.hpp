@@ -1,4 +1,5 @@
-// Which routine makes a pattern: cuSPARSE's, or ours where that is much faster or cuSPARSE cannot.
+// Which routine makes a pattern: cuSPARSE's, or ours where that is much faster, or where cuSPARSE
+// cannot or can be wrong.
 #pragma once
 
 #include <memory>

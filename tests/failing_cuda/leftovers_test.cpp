@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "runtime/cuda/vendor/spgemm.hpp"
 #include "tests/failing_cuda/sabotage.hpp"
 #include "tests/internal/cuda/vendor_bench.hpp"
 
@@ -178,6 +179,34 @@ TEST_CASE("leftovers in shared memory: a product of matrices") {
   });
 }
 
+void add_diagonal(Trial& trial) { trial.rows = with_diagonal(trial.rows); }
+
+TEST_CASE("leftovers in shared memory: the methods of SpGEMM that need less memory") {
+  check_with_leftovers(
+      [](Bench& bench, const Trial& trial) {
+        const PatternPtr left = trial.pattern(bench);
+        const PatternPtr right = bench.pattern(random_rows(trial.size, 500, 4, 4, trial.seed), 500);
+        const SparseRef a = bench.matrix(*left, trial.element, 1);
+        const SparseRef b = bench.matrix(*right, trial.element, 2);
+        if (!bench.backend.queue->target().is_gpu()) {
+          const PatternPtr pattern = bench->multiply({*left, *right});
+          const SparseRef product{*pattern, bench.output(pattern->entries, trial.element)};
+          bench->multiply_values(product, a, b, false);
+          return std::pair(bench.read(*pattern), bench.read(product.values));
+        }
+        Cusparse cusparse({bench.gpu(), *bench.backend.pool});
+        const auto methods =
+            spgemm_methods(*left, *right, measure_product(cusparse, *left, *right));
+        const auto result =
+            run_spgemm(cusparse, a, b, {methods[1 + trial.seed % (methods.size() - 1)]});
+        REQUIRE(result);
+        return std::pair(
+            bench.read(*result->pattern),
+            bench.read({result->values.data(), result->pattern->entries, trial.element}));
+      },
+      add_diagonal);
+}
+
 bool is_lower(const Trial& trial) { return trial.seed % 2 == 0; }
 
 /// Rows keep their lengths as far as the triangle has room.
@@ -190,7 +219,7 @@ void make_triangular(Trial& trial) {
     for (Index& column : columns) column += is_lower(trial) ? 0 : row + 1;
     trial.rows[row] = columns;
   }
-  trial.rows = with_diagonal(trial.rows);
+  add_diagonal(trial);
 }
 
 TEST_CASE("leftovers in shared memory: a triangular solve") {

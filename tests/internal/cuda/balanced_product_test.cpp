@@ -77,7 +77,7 @@ TEST_CASE("balanced product: a vendor-only context takes it for 64-bit indices" 
 
 TEST_CASE("balanced product: a bound on the rows spares the carries, and changes no bit" *
           needs_gpu()) {
-  Bench bench = Bench::on_gpu({.deterministic = true});
+  Bench bench = Bench::on_gpu({.deterministic = true, .vendor_only = true});
   const PatternPtr pattern = bench.pattern(random_rows(300, 900, 0, longest_uncut_row, 1), 900);
   Numbers x = whole_numbers(900, 2);
   for (Number& item : x) item /= 7;
