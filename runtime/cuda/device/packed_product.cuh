@@ -6,20 +6,6 @@
 
 namespace lazysparse::detail::cuda {
 
-/// For what is read once: it is the first to leave the cache, so that the vectors stay.
-template <class T>
-__device__ __forceinline__ T load_streaming(const T* item) {
-  if constexpr (!math::is_complex<T>) {
-    return __ldcs(item);
-  } else if constexpr (sizeof(T) == sizeof(float2)) {
-    const float2 pair = __ldcs(reinterpret_cast<const float2*>(item));
-    return {pair.x, pair.y};
-  } else {
-    const double2 pair = __ldcs(reinterpret_cast<const double2*>(item));
-    return {pair.x, pair.y};
-  }
-}
-
 /// How a lane reads the indices of a padded slice. The column is negative where it has no entry.
 struct DiagonalIndices {
   using Stored = unsigned long long;

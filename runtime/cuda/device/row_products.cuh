@@ -6,6 +6,20 @@
 
 namespace lazysparse::detail::cuda {
 
+/// For what is read once: it is the first to leave the cache, so that the vectors stay.
+template <class T>
+__device__ __forceinline__ T load_streaming(const T* item) {
+  if constexpr (!math::is_complex<T>) {
+    return __ldcs(item);
+  } else if constexpr (sizeof(T) == sizeof(float2)) {
+    const float2 pair = __ldcs(reinterpret_cast<const float2*>(item));
+    return {pair.x, pair.y};
+  } else {
+    const double2 pair = __ldcs(reinterpret_cast<const double2*>(item));
+    return {pair.x, pair.y};
+  }
+}
+
 /// The entries that a lane loads before it uses the first, to hide the latency of memory.
 inline constexpr int entries_in_flight = 4;
 

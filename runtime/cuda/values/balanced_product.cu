@@ -61,18 +61,6 @@ struct BalancedProduct {
   std::int64_t runs;
 };
 
-/// For what is read once, and so should not push x out of the caches.
-template <class T>
-__device__ __forceinline__ T load_once(const T* from) {
-  if constexpr (math::is_complex<T>) {
-    using Pair = std::conditional_t<sizeof(T) == sizeof(float2), float2, double2>;
-    const Pair parts = __ldcs(reinterpret_cast<const Pair*>(from));
-    return {parts.x, parts.y};
-  } else {
-    return __ldcs(from);
-  }
-}
-
 /// A tile's terms in shared memory, with gaps that keep rows of equal length on different banks.
 template <class T>
 struct Terms {
@@ -151,8 +139,8 @@ class Run {
 #pragma unroll
     for (int k = 0; k < own; ++k) {
       const bool exists = lane_ + k * warp_lanes < count;
-      columns[k] = exists ? load_once(product_.columns + first + k * warp_lanes) : -1;
-      values[k] = exists ? load_once(product_.values + first + k * warp_lanes) : T{};
+      columns[k] = exists ? load_streaming(product_.columns + first + k * warp_lanes) : -1;
+      values[k] = exists ? load_streaming(product_.values + first + k * warp_lanes) : T{};
     }
     const Index row_end = end_of(next_.row + lane_);
 #pragma unroll
