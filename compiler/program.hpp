@@ -2,6 +2,7 @@
 // resident loop.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <unordered_map>
 #include <vector>
@@ -44,6 +45,10 @@ struct Slot {
 
   [[nodiscard]] std::int64_t bytes() const {
     return saturating_product(extent.count, size_of(element));
+  }
+  /// Of a pattern: whether its indices take 64 bits, if it has the entries that are expected.
+  [[nodiscard]] bool looks_wide() const {
+    return std::max({summary.rows, summary.cols, extent.count}) > narrow_index_limit;
   }
 };
 

@@ -46,7 +46,8 @@ constexpr Choice popular_choice{
 constexpr Choice packed_choice{"packing", "a packed copy of the matrix", "the stored CSR form",
                                "it is applied repeatedly, and the copy is quicker to read"};
 
-bool is_narrow(const Summary& matrix) {
+/// Only for such a matrix may a plan ask for a kernel that has no 64-bit form.
+bool is_surely_narrow(const Summary& matrix) {
   return std::max({matrix.rows, matrix.cols, matrix.most_entries()}) <= narrow_index_limit;
 }
 
@@ -80,7 +81,7 @@ SlotId by_spmv(const Lowering& lowering, const Place& matrix, SlotId x, const Ch
   const Element element = emit.slot(x).element;
   const Extent rows{emit.slot(matrix.pattern).summary.rows};
   const bool lists_indices =
-      popular || is_spmv_by_vendor(lowering.target, !is_narrow(emit.slot(matrix.pattern).summary));
+      popular || is_spmv_by_vendor(lowering.target, emit.slot(matrix.pattern).looks_wide());
   const std::int64_t indices = lists_indices ? emit.slot(matrix.pattern).extent.count : 0;
   const std::int64_t items = indices * size_of(Element::i32) / size_of(element);
   const SlotId state = lowering.symbolic.emit_one(
@@ -126,7 +127,7 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
   const bool has_room = !target.lean && copies * bytes <= as_double(target.memory_bytes);
   const bool reused =
       has_room && (vector.region > matrix_region || (target.repeated && values.steady));
-  const bool narrow = is_narrow(summary);
+  const bool narrow = is_surely_narrow(summary);
   const bool even = summary.longest_row <= longest_sliced_row;
   const Choice* unpacked = !has_room ? &plain_without_room
                            : !reused ? &plain_once
@@ -138,9 +139,10 @@ SlotId multiply_vector(const Lowering& lowering, const Place& matrix, SlotId x) 
     return pack ? by_slices(lowering, stored, x) : by_rows(x, unpacked);
   }
 
-  if (is_spmv_by_vendor(target, !narrow)) return by_spmv(lowering, stored, x, spmv_by_mode);
   if (target.vendor_only) {
-    return by_spmv(lowering, stored, x, narrow ? spmv_in_fixed_order : spmv_with_wide_indices);
+    const bool wide = emit.slot(matrix.pattern).looks_wide();
+    if (is_spmv_by_vendor(target, wide)) return by_spmv(lowering, stored, x, spmv_by_mode);
+    return by_spmv(lowering, stored, x, wide ? spmv_with_wide_indices : spmv_in_fixed_order);
   }
   const bool is_one_off = !target.repeated && matrix_region == 0 && vector.region == 0;
   if (!is_one_off && is_worth_spreading(summary)) return by_rows(x, &plain_for_few_rows);

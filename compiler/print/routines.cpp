@@ -255,10 +255,7 @@ class OnGpu {
 
   [[nodiscard]] const Summary& summary(SlotId id) const { return program_.slots[id].summary; }
   [[nodiscard]] std::int64_t items(SlotId id) const { return program_.slots[id].extent.count; }
-  [[nodiscard]] bool is_wide(SlotId pattern) const {
-    return std::max({summary(pattern).rows, summary(pattern).cols, items(pattern)}) >
-           narrow_index_limit;
-  }
+  [[nodiscard]] bool is_wide(SlotId pattern) const { return program_.slots[pattern].looks_wide(); }
 
   /// For substitution. The back end goes by exact lengths, which only an input is sure to have.
   [[nodiscard]] bool has_short_rows(SlotId pattern) const {

@@ -23,5 +23,18 @@ TEST_CASE("beside deterministic, vendor-only leaves A * x to our kernel" *
   }
 }
 
+TEST_CASE("a vendor-only plan goes by the likely entries of a result, not by their bound" *
+          doctest::test_suite("planner")) {
+  const ContextScope scope(simulated_context({.vendor_only = true}, 0));
+  // A full row and a full column bound the entries only by the size squared, beyond 32 bits.
+  Triplets entries = one_long_row(60'000);
+  entries.cols = entries.rows;
+  const auto row = to_sparse<double>(entries);
+  const Sparse<double> arrow = row + transpose(row);
+  const std::string plan = explain(abs(arrow + row) * Vector<double>::zeros(row.cols())).text();
+  CHECK(contains(plan, "cusparseSpMV on COO"));
+  CHECK_FALSE(contains(plan, "our balanced kernel"));
+}
+
 }  // namespace
 }  // namespace lazysparse::test
