@@ -259,16 +259,36 @@ TEST_CASE("leftovers in shared memory: a dense product") {
   });
 }
 
-TEST_CASE("leftovers in shared memory: a dense solve") {
+Index dense_size(const Trial& trial) { return 1 + (trial.size - 1) % 128; }
+
+Rounded dense_solution(Bench& bench, const Trial& trial, const DenseFactors& factors) {
+  REQUIRE_FALSE(factors.singular);
+  const Index columns = trial.one_of({1, 3, 17});
+  const ArrayRef x = bench.output(dense_size(trial) * columns, trial.element);
+  bench.backend.factors->solve_dense(x, factors,
+                                     bench.array(whole_numbers(x.size, 1), trial.element), columns);
+  return {bench.read(x), trial.element};
+}
+
+TEST_CASE("leftovers in shared memory: a dense solve by LU") {
   check_with_leftovers([](Bench& bench, const Trial& trial) {
-    const Index size = 1 + (trial.size - 1) % 128;
-    const Index columns = trial.one_of({1, 3, 17});
-    FactorKernels& kernels = *bench.backend.factors;
-    const auto factors =
-        kernels.factor_dense(bench.array(shifted_blocks(size, 1), trial.element), size);
-    const ArrayRef x = bench.output(size * columns, trial.element);
-    kernels.solve_dense(x, *factors, bench.array(whole_numbers(x.size, 1), trial.element), columns);
-    return Rounded{bench.read(x), trial.element};
+    const Index size = dense_size(trial);
+    const ArrayRef matrix = bench.array(shifted_blocks(size, 1), trial.element);
+    return dense_solution(bench, trial, *bench.backend.factors->factor_dense(matrix, size));
+  });
+}
+
+TEST_CASE("leftovers in shared memory: a dense solve by Cholesky") {
+  const auto solve = [](Bench& bench, const Trial& trial) {
+    const Index size = dense_size(trial);
+    // Only the lower triangle is read, so a heavy diagonal makes it definite.
+    Numbers entries = whole_numbers(size * size, trial.seed);
+    for (Index k = 0; k < size; ++k) entries[k * size + k] = 16.0 * static_cast<double>(size);
+    const ArrayRef matrix = bench.array(entries, trial.element);
+    return dense_solution(bench, trial, *bench.backend.factors->factor_definite(matrix, size));
+  };
+  check_with_leftovers(solve, [](Trial& trial) {
+    trial.element = is_complex_element(trial.element) ? Element::c128 : Element::f64;
   });
 }
 
