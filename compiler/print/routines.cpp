@@ -113,10 +113,12 @@ class OnGpu {
     if (step.vendor && !target_.deterministic) {
       return spgemm(summary(step.left_pattern.id), summary(step.right_pattern.id));
     }
-    return {.name = "product kernel",
-            .launches = about(1),
-            .choice = kernel_choice("our product kernel", "cusparseSpGEMM",
-                                    "it reuses the pattern, with no buffer and no wait")};
+    return {
+        .name = "product kernel",
+        .launches = about(1),
+        .choice = kernel_choice("our product kernel", "cusparseSpGEMM",
+                                step.vendor ? "its sums repeat bit for bit"
+                                            : "it reuses the pattern, with no buffer and no wait")};
   }
 
   Routine operator()(const ListTerms& /*step*/) const {

@@ -23,6 +23,13 @@ TEST_CASE("beside deterministic, vendor-only leaves A * x to our kernel" *
   }
 }
 
+TEST_CASE("beside deterministic, vendor-only says why a sparse product takes our kernel" *
+          doctest::test_suite("planner")) {
+  const ContextScope scope(simulated_context({.vendor_only = true, .deterministic = true}, 0));
+  const auto A = to_sparse<double>(dirichlet_poisson(4));
+  CHECK(contains(explain(A * A).text(), "its sums repeat bit for bit"));
+}
+
 TEST_CASE("a vendor-only plan goes by the likely entries of a result, not by their bound" *
           doctest::test_suite("planner")) {
   const ContextScope scope(simulated_context({.vendor_only = true}, 0));
