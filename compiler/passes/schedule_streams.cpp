@@ -9,7 +9,8 @@ namespace lazysparse::detail {
 namespace {
 
 /// The pool and the vendor handles are ordered on the main stream. So a step that leaves it must
-/// be one of our own, with results whose sizes are known before the plan starts.
+/// be one of our own, with results whose sizes are known before the plan starts. Nor may it write
+/// to a state that it shares with other steps, as SpMV does.
 bool can_leave_main_stream(const Step& step, const Program& program) {
   const auto is_sized = [&](SlotId id) { return program.slots[id].extent.is_known(); };
   return !step.is_cached() && std::holds_alternative<Fused>(step.action) &&
