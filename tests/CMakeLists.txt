@@ -160,12 +160,13 @@ else()
   lazysparse_add_device_test(disk_cache_tests cpu COMMAND disk_cache_tests)
 endif()
 
-# The planner's own tests, and the conformance suite on a simulated GPU. Left out there are the
-# cases that make contexts of their own.
+# The planner's own tests, and the conformance suite and that of sharing among threads on a
+# simulated GPU. Left out there are the cases that make contexts of their own.
 file(GLOB planner_sources CONFIGURE_DEPENDS planner/*.cpp)
-add_executable(planner_tests ${planner_sources} ${LAZYSPARSE_OBJECTS})
+add_executable(planner_tests ${planner_sources} threads/sharing_test.cpp ${LAZYSPARSE_OBJECTS})
 lazysparse_set_test_options(planner_tests)
 set_source_files_properties(planner/skipping_lu.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(threads/sharing_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(planner_tests PRIVATE
   conformance_cases test_references test_support Boost::headers ${LAZYSPARSE_LINK_LIBRARIES})
 lazysparse_add_device_test(planner_tests cpu COMMAND planner_tests --test-suite=planner

@@ -15,6 +15,7 @@
 namespace lazysparse::detail {
 
 /// A fused step made ready to run. It depends on no size or address, and plans keep it.
+/// It may die on any thread, while its launches are still queued.
 class RowKernel {
  public:
   virtual ~RowKernel() = default;

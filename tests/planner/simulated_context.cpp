@@ -1,4 +1,5 @@
 // In this program, the device under test is the simulated one.
+#include <atomic>
 #include <stdexcept>
 
 #include "tests/planner/simulated_device.hpp"
@@ -18,7 +19,7 @@ Context fresh_context(std::optional<std::int64_t> memory_limit) {
     throw std::invalid_argument("LAZYSPARSE_TEST_MODE is '" + mode +
                                 "', not vendor_only, deterministic or unoptimised.");
   }
-  static unsigned contexts = 0;
+  static std::atomic<unsigned> contexts = 0;
   return simulated_context(target, ++contexts);
 }
 

@@ -24,10 +24,17 @@ std::shared_ptr<T> outliving_its_use(std::shared_ptr<T> item,
   T* address = item.get();
   return {address, [item = std::move(item), queue = std::move(queue)](T*) mutable {
             queue->finish();
-            if constexpr (std::is_same_v<T, detail::RowKernel>) queue->keep_for_graphs(item);
             item.reset();
           }};
 }
+
+/// Launches share the host's kernel, since a plan may die on a thread that does not have the
+/// engine.
+struct QueuedKernel final : detail::RowKernel {
+  explicit QueuedKernel(std::shared_ptr<RowKernel> kernel) : on_host(std::move(kernel)) {}
+
+  std::shared_ptr<RowKernel> on_host;
+};
 
 class QueuedRows final : public detail::RowKernels {
  public:
@@ -38,7 +45,7 @@ class QueuedRows final : public detail::RowKernels {
   std::shared_ptr<detail::RowKernel> prepare(const std::vector<detail::Instruction>& instructions,
                                              bool generated) override {
     queue_->before_call();
-    return outliving_its_use(host_->prepare(instructions, generated), queue_);
+    return std::make_shared<QueuedKernel>(host_->prepare(instructions, generated));
   }
   void launch(detail::RowKernel& kernel, const detail::RowLaunch& launch) override {
     const std::vector operands(launch.operands.begin(), launch.operands.end());
@@ -48,8 +55,9 @@ class QueuedRows final : public detail::RowKernels {
       }
       detail::add_to(arguments_, {operand.value[0], operand.value[1]});
     }
-    queue_->enqueue(launch.stream, [this, &kernel, launch, operands] {
-      host_->launch(kernel, {operands, launch.rows, 0, launch.guard, launch.forward});
+    const auto on_host = static_cast<QueuedKernel&>(kernel).on_host;
+    queue_->enqueue(launch.stream, [this, on_host, launch, operands] {
+      host_->launch(*on_host, {operands, launch.rows, 0, launch.guard, launch.forward});
     });
   }
 

@@ -39,10 +39,6 @@ class SimulatedQueue final : public detail::Queue {
 
   void begin_capture();
   std::unique_ptr<Graph> end_capture() { return std::move(graph_); }
-  /// Stands for what a graph copies, such as the arguments of a kernel.
-  void keep_for_graphs(std::shared_ptr<const void> item) {
-    if (captures_ > 0) kept_.push_back(std::move(item));
-  }
 
   [[nodiscard]] detail::Target target() const override { return target_; }
   [[nodiscard]] std::string location() const override { return "cuda:simulated"; }
@@ -102,7 +98,6 @@ class SimulatedQueue final : public detail::Queue {
   std::unordered_map<int, std::shared_ptr<bool>> events_;
   std::uint64_t captures_ = 0;
   std::unique_ptr<Graph> graph_;
-  std::vector<std::shared_ptr<const void>> kept_;
 };
 
 }  // namespace lazysparse::test
