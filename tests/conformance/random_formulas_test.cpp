@@ -167,25 +167,34 @@ class Composer {
   Earlier<VectorExpr<T>> vectors_;
 };
 
+template <class T>
+void check_formulas(std::uint64_t seed, int depth) {
+  CAPTURE(seed);
+  const auto check = [](const auto& formula) {
+    INFO(formula.text);
+    CHECK_NOTHROW(CHECK_MATCHES(formula.library, formula.reference));
+  };
+  Composer<T> composer(seed);
+  const Index m = composer.size();
+  const Index n = composer.size();
+  check(composer.sparse_matrix(m, n, depth));
+  check(composer.dense_matrix(m, n, depth));
+  check(composer.vector(m, depth));
+  check(composer.scalar(depth));
+}
+
 TEST_CASE_TEMPLATE("random formulas match plain dense arithmetic", T, ALL_TYPES) {
   // Single precision is exact only for shallow formulas.
   constexpr bool is_shallow = std::is_same_v<Real<T>, float>;
   constexpr int depth = is_shallow ? 2 : 4;
   const std::uint64_t seeds =
       (environment("LAZYSPARSE_DEVICE").starts_with("cuda") ? 1000 : 250) / (is_shallow ? 5 : 1);
-  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
-    CAPTURE(seed);
-    const auto check = [](const auto& formula) {
-      INFO(formula.text);
-      CHECK_NOTHROW(CHECK_MATCHES(formula.library, formula.reference));
-    };
-    Composer<T> composer(seed);
-    const Index m = composer.size();
-    const Index n = composer.size();
-    check(composer.sparse_matrix(m, n, depth));
-    check(composer.dense_matrix(m, n, depth));
-    check(composer.vector(m, depth));
-    check(composer.scalar(depth));
+  // In parts, so that memcheck, which slows with every cached array, can give each a process.
+  constexpr std::uint64_t part = 50;
+  for (std::uint64_t first = 0; first < seeds; first += part) {
+    SUBCASE(fmt::format("from seed {}", first).c_str()) {
+      for (std::uint64_t seed = first; seed < first + part; ++seed) check_formulas<T>(seed, depth);
+    }
   }
 }
 
