@@ -146,8 +146,10 @@ void Fields::reject(std::string_view what, std::string_view text, std::string_vi
     hint = zero_bytes_hint;
   } else if (text.find_first_of(",;") != npos) {
     hint = " Fields are separated by spaces or tabs, and hold no commas or semicolons.";
-  } else if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; })) {
+  } else if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; })) {
     hint = " It holds a character that is not plain ASCII, such as a typographic minus.";
+  } else if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; })) {
+    hint = " It holds a control character, so the file seems to be damaged, or is not text.";
   } else if (done()) {
     hint = reader_->truncation_hint();
   }

@@ -56,6 +56,10 @@ TEST_CASE("a broken entry is refused") {
   check_refused(coordinate + "2 2 1\n1 3 1\n", 3, "column index 3 is out of range");
   check_refused(coordinate + "2 2 1\n4294967297 1 1\n", 3, "out of range");
   check_refused(coordinate + "2 2 1\n1.5 1 1\n", 3, "whole number");
+  check_refused(coordinate + "2 2 1\n1 1 \u22125\n", 3, "typographic minus");
+  for (const char control : {'\0', '\x01', '\x7f'}) {
+    check_refused(coordinate + "2 2 1\n1 1 1" + control + "5\n", 3, "control character");
+  }
   check_refused(coordinate + "2 2 1\n1 1 1.5x\n", 3, "not a number");
   check_refused(coordinate + "2 2 1\n1 1 +-1\n", 3, "not a number");
   check_refused(coordinate + "2 2 1\n1 1 1 2\n", 3, "complex");
