@@ -140,10 +140,12 @@ Literal Call::number(std::size_t k) const {
 std::int64_t Call::whole(std::size_t k) const {
   const std::optional<Value>& given = arguments_[k].value;
   const auto* number = given ? std::get_if<Literal>(&*given) : nullptr;
-  if (number == nullptr || !number->whole) {
-    reject(k, "a whole number", "Sizes can be written as A.rows(), A.cols() or x.size().");
+  if (number != nullptr && number->whole) return *number->whole;
+  if (number != nullptr && !number->complex && std::abs(number->value) > largest_exact_whole) {
+    reject(k, "an exact whole number",
+           "One beyond 2^53 must be written out in digits, and be below 2^63.");
   }
-  return *number->whole;
+  reject(k, "a whole number", "Sizes can be written as A.rows(), A.cols() or x.size().");
 }
 
 Term Call::integer(std::size_t k) const {

@@ -33,9 +33,8 @@ Literal whole_literal(std::int64_t value) {
 }
 
 Literal real_literal(double value) {
-  constexpr double largest_exact = 0x1p53;
   Literal literal{.value = value};
-  if (value == std::trunc(value) && std::abs(value) <= largest_exact) {
+  if (value == std::trunc(value) && std::abs(value) <= largest_exact_whole) {
     literal.whole = static_cast<std::int64_t>(value);
   }
   return literal;

@@ -9,6 +9,9 @@
 
 namespace lazysparse::detail::text {
 
+/// Beyond this, a double may be a rounded whole number.
+inline constexpr double largest_exact_whole = 0x1p53;
+
 struct Literal {
   std::complex<double> value = {};
   /// Set for whole numbers, exactly, since a seed may have more digits than a double.

@@ -60,6 +60,8 @@ TEST_CASE_FIXTURE(Mistakes, "arguments") {
   check("$cast(x)", "needs a type");
   check("$norm<float>(x)", "takes no type");
   check("identity($mu)", "a whole number");
+  check("identity($1e18)", "beyond 2^53 must be written out in digits");
+  check("identity($9223372036854775808)", "below 2^63");
   check("slice(x, $1)", "a range");
   check("gather(x, $y)", "not whole");
   check("block({$A, A})", "rows in braces");
