@@ -17,14 +17,16 @@
 namespace lazysparse::test {
 namespace {
 
-/// doctest calls a run of no cases a success, and tells their number to reporters only.
+/// doctest calls a run of no cases or subcases a success, and tells of them to reporters only.
 struct EmptyRunListener : doctest::IReporter {
   static inline bool run_was_empty = false;
+  static inline bool ran_subcase = false;
 
   explicit EmptyRunListener(const doctest::ContextOptions& /*options*/) {}
   void test_run_end(const doctest::TestRunStats& stats) override {
     run_was_empty = stats.numTestCasesPassingFilters == 0;
   }
+  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override { ran_subcase = true; }
 
   void report_query(const doctest::QueryData& /*query*/) override {}
   void test_run_start() override {}
@@ -33,7 +35,6 @@ struct EmptyRunListener : doctest::IReporter {
   void test_case_end(const doctest::CurrentTestCaseStats& /*stats*/) override {}
   void test_case_exception(const doctest::TestCaseException& /*exception*/) override {}
   void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
-  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {}
   void subcase_end() override {}
   void log_assert(const doctest::AssertData& /*assertion*/) override {}
   void log_message(const doctest::MessageData& /*message*/) override {}
@@ -43,6 +44,11 @@ int skip(std::string_view reason) {
   constexpr int skip_status = 77;
   std::cout << "Skipped: " << reason << '\n';
   return skip_status;
+}
+
+bool selects_subcases(std::string_view argument) {
+  return argument.find("-subcase=") != std::string_view::npos ||
+         argument.find("-sc=") != std::string_view::npos;
 }
 
 int run(std::span<char*> arguments) {
@@ -69,8 +75,10 @@ int run(std::span<char*> arguments) {
     std::cerr << "Some generated kernels could not be compiled, and so were not tested.\n";
     return EXIT_FAILURE;
   }
-  if (!EmptyRunListener::run_was_empty) return status;
-  std::cerr << "The filter selects no test case.\n";
+  const bool missed_subcases =
+      !EmptyRunListener::ran_subcase && std::ranges::any_of(arguments, selects_subcases);
+  if (!EmptyRunListener::run_was_empty && !missed_subcases) return status;
+  std::cerr << "The filter selects no " << (missed_subcases ? "subcase" : "test case") << ".\n";
   return EXIT_FAILURE;
 }
 
