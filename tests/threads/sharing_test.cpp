@@ -44,7 +44,7 @@ TEST_CASE("threads share a context and its operands, or have their own") {
   const Triplets a = Generator(22, false).refill(dirichlet_poisson(20));
   const S shared = to_sparse<double>(a);
   check_on_threads([&](int number) {
-    const ContextScope scope(number < 2 ? Context::current() : fresh_context());
+    const ContextScope scope(context_of_thread(number));
     const S A = number < 2 ? shared : shared.to(Context::current());
     Generator random(number, false);
     for (int round = 0; round < 20; ++round) {
