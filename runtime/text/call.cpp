@@ -21,7 +21,7 @@ bool is_indices(const Value& value) {
 
 /// Nothing if an entry is not whole, or is so large that it may have been rounded.
 std::optional<std::vector<std::int64_t>> whole_entries(const Term& vector) {
-  const double first_inexact = is_single(vector.element()) ? 0x1p24 : 0x1p53;
+  const double first_inexact = is_single(vector.element()) ? 0x1p24 : first_inexact_whole;
   const std::size_t parts = is_complex_element(vector.element()) ? 2 : 1;
   const std::vector<double> numbers = io::host_numbers(vector, vector.rows());
   std::vector<std::int64_t> entries;
@@ -141,9 +141,10 @@ std::int64_t Call::whole(std::size_t k) const {
   const std::optional<Value>& given = arguments_[k].value;
   const auto* number = given ? std::get_if<Literal>(&*given) : nullptr;
   if (number != nullptr && number->whole) return *number->whole;
-  if (number != nullptr && !number->complex && std::abs(number->value) > largest_exact_whole) {
+  const double size = number != nullptr && !number->complex ? std::abs(number->value) : 0;
+  if (std::isfinite(size) && size >= first_inexact_whole) {
     reject(k, "an exact whole number",
-           "One beyond 2^53 must be written out in digits, and be below 2^63.");
+           "One of 2^53 or more must be written out in digits, and be below 2^63.");
   }
   reject(k, "a whole number", "Sizes can be written as A.rows(), A.cols() or x.size().");
 }

@@ -34,7 +34,7 @@ Literal whole_literal(std::int64_t value) {
 
 Literal real_literal(double value) {
   Literal literal{.value = value};
-  if (value == std::trunc(value) && std::abs(value) <= largest_exact_whole) {
+  if (value == std::trunc(value) && std::abs(value) < first_inexact_whole) {
     literal.whole = static_cast<std::int64_t>(value);
   }
   return literal;

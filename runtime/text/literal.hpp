@@ -9,8 +9,8 @@
 
 namespace lazysparse::detail::text {
 
-/// Beyond this, a double may be a rounded whole number.
-inline constexpr double largest_exact_whole = 0x1p53;
+/// From here on, a double may be a rounded whole number.
+inline constexpr double first_inexact_whole = 0x1p53;
 
 struct Literal {
   std::complex<double> value = {};

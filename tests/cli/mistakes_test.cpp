@@ -60,7 +60,9 @@ TEST_CASE_FIXTURE(Mistakes, "arguments") {
   check("$cast(x)", "needs a type");
   check("$norm<float>(x)", "takes no type");
   check("identity($mu)", "a whole number");
-  check("identity($1e18)", "beyond 2^53 must be written out in digits");
+  check("identity($1e18)", "must be written out in digits");
+  check("random_uniform(1, $9007199254740993.0)", "2^53 or more");  // which rounds to 2^53
+  check("identity($1e308 * 10)", "needs a whole number");
   check("identity($9223372036854775808)", "below 2^63");
   check("slice(x, $1)", "a range");
   check("gather(x, $y)", "not whole");
