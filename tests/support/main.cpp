@@ -20,13 +20,17 @@ namespace {
 /// doctest calls a run of no cases or subcases a success, and tells of them to reporters only.
 struct EmptyRunListener : doctest::IReporter {
   static inline bool run_was_empty = false;
-  static inline bool ran_subcase = false;
+  static inline bool ran_no_subcase = false;
+  bool has_run_subcase = false;
 
   explicit EmptyRunListener(const doctest::ContextOptions& /*options*/) {}
   void test_run_end(const doctest::TestRunStats& stats) override {
     run_was_empty = stats.numTestCasesPassingFilters == 0;
+    ran_no_subcase = !has_run_subcase;
   }
-  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override { ran_subcase = true; }
+  void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {
+    has_run_subcase = true;
+  }
 
   void report_query(const doctest::QueryData& /*query*/) override {}
   void test_run_start() override {}
@@ -76,7 +80,7 @@ int run(std::span<char*> arguments) {
     return EXIT_FAILURE;
   }
   const bool missed_subcases =
-      !EmptyRunListener::ran_subcase && std::ranges::any_of(arguments, selects_subcases);
+      EmptyRunListener::ran_no_subcase && std::ranges::any_of(arguments, selects_subcases);
   if (!EmptyRunListener::run_was_empty && !missed_subcases) return status;
   std::cerr << "The filter selects no " << (missed_subcases ? "subcase" : "test case") << ".\n";
   return EXIT_FAILURE;
