@@ -21,19 +21,17 @@ namespace {
 struct EmptyRunListener : doctest::IReporter {
   static inline bool run_was_empty = false;
   static inline bool ran_no_subcase = false;
-  bool has_run_subcase = false;
 
   explicit EmptyRunListener(const doctest::ContextOptions& /*options*/) {}
+  void test_run_start() override { ran_no_subcase = true; }
   void test_run_end(const doctest::TestRunStats& stats) override {
     run_was_empty = stats.numTestCasesPassingFilters == 0;
-    ran_no_subcase = !has_run_subcase;
   }
   void subcase_start(const doctest::SubcaseSignature& /*subcase*/) override {
-    has_run_subcase = true;
+    ran_no_subcase = false;
   }
 
   void report_query(const doctest::QueryData& /*query*/) override {}
-  void test_run_start() override {}
   void test_case_start(const doctest::TestCaseData& /*test*/) override {}
   void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
   void test_case_end(const doctest::CurrentTestCaseStats& /*stats*/) override {}
