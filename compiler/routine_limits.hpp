@@ -49,4 +49,10 @@ inline constexpr std::int64_t columns_by_rows_at_a_time = 64;
 /// For a triangular solve.
 inline constexpr std::int64_t longest_substituted_row = 32;
 
+/// For a tridiagonal solve. The time of gtsv2 grows with the columns, and ours with the rows.
+[[nodiscard]] inline bool solves_bands_by_columns(const Target& target, std::int64_t rows,
+                                                  std::int64_t columns) {
+  return !target.vendor_only && columns >= 16 && columns >= rows / 8;
+}
+
 }  // namespace lazysparse::detail

@@ -118,8 +118,8 @@ class SparseKernels {
   /// `bands` has each row's entry left of the diagonal, then each on it, then each right of it.
   /// There are at least 3 rows, and the first and the last item are zero.
   virtual OpaquePtr factor_tridiagonal(ArrayRef bands) = 0;
-  /// For any number of columns. A singular matrix may give Inf or NaN. Pivoting on a GPU is local,
-  /// so there a regular one may too, or an inaccurate x.
+  /// For any number of columns. A singular matrix may give Inf or NaN. Pivoting on a GPU may be
+  /// local, so there a regular one may too, or an inaccurate x.
   virtual void solve_tridiagonal(ArrayRef x, const Opaque& factors, ArrayRef b) = 0;
 };
 

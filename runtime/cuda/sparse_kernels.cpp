@@ -9,6 +9,7 @@
 #include "runtime/cuda/patterns/aggregate.hpp"
 #include "runtime/cuda/patterns/inspect.hpp"
 #include "runtime/cuda/values/balanced_product.hpp"
+#include "runtime/cuda/values/band_columns.hpp"
 #include "runtime/cuda/values/dense_blocks.hpp"
 #include "runtime/cuda/values/dense_operands.hpp"
 #include "runtime/cuda/values/dense_panels.hpp"
@@ -121,7 +122,11 @@ class GpuSparseKernels final : public SparseKernels {
 
   OpaquePtr factor_tridiagonal(ArrayRef bands) override { return keep_bands(on_, bands); }
   void solve_tridiagonal(ArrayRef x, const Opaque& factors, ArrayRef b) override {
-    run_gtsv(cusparse_, x, factors, b);
+    const auto& bands = static_cast<const KeptBands&>(factors);
+    if (solves_bands_by_columns(gpu_->target(), bands.size(), x.size / bands.size())) {
+      return solve_band_columns(on_, x, bands, b);
+    }
+    run_gtsv(cusparse_, x, bands, b);
   }
 
  private:

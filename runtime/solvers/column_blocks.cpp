@@ -38,7 +38,7 @@ std::int64_t block_width(const System& system) {
   // The block, its solution, its residual and their workspace take a small part of the memory.
   const std::int64_t column_bytes = system.size * size_of(system.matrix.element());
   const std::int64_t room = std::min(system.engine.target.memory_bytes / 64, std::int64_t{1} << 28);
-  return std::clamp<std::int64_t>(room / column_bytes, 1, 1024);
+  return std::clamp<std::int64_t>(room / column_bytes, 1, most_block_columns);
 }
 
 SolvedBlock solve_block(const System& system, Corrector& factors, const Term& rhs,

@@ -12,6 +12,8 @@ struct SolvedBlock {
   std::vector<std::optional<double>> residuals;
 };
 
+inline constexpr std::int64_t most_block_columns = 1024;
+
 /// How many columns a block should have, for the memory that it takes.
 [[nodiscard]] std::int64_t block_width(const System& system);
 

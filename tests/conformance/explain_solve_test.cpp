@@ -51,6 +51,22 @@ TEST_CASE_FIXTURE(ExplainedSolve, "dense factors on a GPU show cuSOLVER's buffer
   CHECK(step_of(plan, "substitute")["routine"] == "cusolverDnXpotrs");
 }
 
+TEST_CASE("a GPU's plan names the tridiagonal routine that suits the columns") {
+  const auto has_band_kernels = [](Index side, Index columns) {
+    const Sparse<double> A = triu(tril(to_sparse<double>(dirichlet_poisson(side)), 1), -1);
+    const auto B = Dense<double>::zeros(A.rows(), columns);
+    const auto routine =
+        step_of(json_of(explain(solve(A, B), {Device::cuda})), "substitute")["routine"]
+            .get<std::string>();
+    CHECK(routine.ends_with("cusparse gtsv2"));
+    return routine.starts_with("band kernels");
+  };
+  CHECK_FALSE(has_band_kernels(10, 2));
+  CHECK(has_band_kernels(10, 100) == !is_vendor_only_mode());
+  // No block has enough of these columns for 8,281 rows.
+  CHECK_FALSE(has_band_kernels(91, 1100));
+}
+
 TEST_CASE_FIXTURE(ExplainedSolve, "a plan knows which factors the cache holds") {
   const auto is_cached = [](const Explanation& plan, std::string_view kind) {
     return step_of(json_of(plan), kind)["cached"].get<bool>();

@@ -62,6 +62,14 @@ TEST_CASE_TEMPLATE("tridiagonal systems with zero or tiny diagonals are solved",
   }
 }
 
+TEST_CASE_TEMPLATE("tridiagonal systems take many right-hand sides", T, ALL_TYPES) {
+  // With a zero diagonal, rows must be exchanged.
+  for (const double middle : {4.0, 0.0}) {
+    CAPTURE(middle);
+    check_solves_block<T>(constant_bands(70, unit<T>, middle, -1), 33, by_bands);
+  }
+}
+
 TEST_CASE("a tridiagonal system that needs more than local pivoting is solved") {
   // Each block along the diagonal whose size leaves 2 when divided by 3 is singular.
   checked_solve<double>(constant_bands(2500, -1, 1, -1), {});

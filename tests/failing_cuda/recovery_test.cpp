@@ -71,6 +71,14 @@ TEST_CASE("faults in multigrid") {
   check_solve_on_gpu(dirichlet_poisson(10), {Method::cg, Preconditioner::amg});
 }
 
+TEST_CASE("faults in a tridiagonal solve with many columns") {
+  const Triplets a = dirichlet_poisson(5);
+  check_on_gpu(a, whole_numbers<double>(a.cols), [](auto A, auto x) {
+    const Sparse<double> bands = triu(tril(A, 1), -1);
+    return eval(solve(bands, dense(bands), {Method::tridiagonal})) * x;
+  });
+}
+
 TEST_CASE("faults in least squares") {
   const Triplets a = dirichlet_poisson(4);
   check_on_gpu(a, whole_numbers<double>(a.cols), [](auto A, auto x) { return lstsq(A, A * x); });

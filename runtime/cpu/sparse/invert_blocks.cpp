@@ -5,7 +5,7 @@
 #include "runtime/cpu/csr.hpp"
 #include "runtime/cpu/dispatch.hpp"
 #include "runtime/cpu/sparse/host_sparse_kernels.hpp"
-#include "runtime/cpu/sparse/pivot_size.hpp"
+#include "runtime/kernels/pivot_size.hpp"
 
 namespace lazysparse::detail::cpu {
 namespace {

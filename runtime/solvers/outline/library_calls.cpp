@@ -1,5 +1,8 @@
 #include "runtime/solvers/outline/library_calls.hpp"
 
+#include "compiler/routine_limits.hpp"
+#include "runtime/solvers/column_blocks.hpp"
+
 namespace lazysparse::detail::solvers {
 namespace {
 
@@ -56,11 +59,15 @@ LibraryCalls calls_for(Route route, Elimination kind, bool on_gpu) {
   return calls;
 }
 
-LibraryCalls calls_for_tridiagonal(bool on_gpu) {
-  if (!on_gpu) return {{}, {"band elimination"}, {"band substitution"}};
+LibraryCalls calls_for_tridiagonal(const Target& target, std::int64_t rows, std::int64_t columns) {
+  if (!target.is_gpu()) return {{}, {"band elimination"}, {"band substitution"}};
+  const bool may_be_wide =
+      solves_bands_by_columns(target, rows, std::min(columns, most_block_columns));
   return {{},
           {"fused kernels that copy the three bands", {}, "the error of a trial solve"},
-          {"cusparse gtsv2", {"cusparse gtsv2_bufferSizeExt", "cusparse gtsv2"}}};
+          {may_be_wide ? "band kernels for wide blocks of columns, else cusparse gtsv2"
+                       : "cusparse gtsv2",
+           {"cusparse gtsv2_bufferSizeExt", "cusparse gtsv2"}}};
 }
 
 LibraryCalls calls_for_dense_qr(bool on_gpu) {

@@ -23,7 +23,8 @@ struct LibraryCalls {
 };
 
 [[nodiscard]] LibraryCalls calls_for(Route route, Elimination kind, bool on_gpu);
-[[nodiscard]] LibraryCalls calls_for_tridiagonal(bool on_gpu);
+[[nodiscard]] LibraryCalls calls_for_tridiagonal(const Target& target, std::int64_t rows,
+                                                 std::int64_t columns);
 [[nodiscard]] LibraryCalls calls_for_dense_qr(bool on_gpu);
 [[nodiscard]] LibraryCalls calls_for_sparse_qr(bool on_gpu);
 

@@ -30,7 +30,8 @@ class PhaseWriter {
       add_preconditioner(rung.preconditioner);
       add_iteration(rung);
     } else if (rung.method == Method::tridiagonal) {
-      add_factors(calls_for_tridiagonal(on_gpu_), 3 * rows_, value_bytes_);
+      add_factors(calls_for_tridiagonal(attempt_.target, attempt_.shape.rows, attempt_.columns),
+                  3 * rows_, value_bytes_);
     } else if (rung.method == Method::qr) {
       add_qr();
     } else {

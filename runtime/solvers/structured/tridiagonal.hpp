@@ -9,7 +9,7 @@ namespace lazysparse::detail::solvers {
   return pattern.below <= 1 && pattern.above <= 1;
 }
 
-/// With `checked`, a matrix that rounding could have made singular is refused. A GPU pivots only
+/// With `checked`, a matrix that rounding could have made singular is refused. A GPU may pivot only
 /// among neighbours, and ends with `bad_pivot` where that is not accurate, singular or not.
 [[nodiscard]] Prepared prepare_tridiagonal(const System& system, bool checked);
 

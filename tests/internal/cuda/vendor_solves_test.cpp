@@ -8,9 +8,9 @@ namespace {
 
 /// `work` is given each type, and its results must be close to the CPU's.
 template <class Work>
-void check_close_to_cpu(Work work) {
+void check_close_to_cpu(Work work, const CudaOptions& mode = {}) {
   Bench reference = Bench::on_cpu();
-  Bench bench = Bench::on_gpu();
+  Bench bench = Bench::on_gpu(mode);
   for (const Element element : fields) {
     INFO(std::string(name_of(element)));
     CHECK(is_close(work(bench, element), work(reference, element), element));
@@ -111,16 +111,33 @@ TEST_CASE("vendor: levels and incomplete factors are those of the CPU" * needs_g
 TEST_CASE("vendor: tridiagonal solves take any number of columns" * needs_gpu()) {
   for (const Index size : {3, 4, 1025}) {
     const Numbers bands = dominant_bands(size);
-    for (const Index columns : {0, 1, size == 3 ? 70'001 : 9}) {
+    for (const Index columns : {0, 1, 9, size == 3 ? 70'001 : 129}) {
       INFO("size ", size, ", columns ", columns);
-      check_close_to_cpu([&](Bench& bench, Element element) {
+      const auto solve = [&](Bench& bench, Element element) {
         const ArrayRef x = bench.output(size * columns, element);
         bench->solve_tridiagonal(x, *bench->factor_tridiagonal(bench.array(bands, element)),
                                  bench.array(whole_numbers(x.size, 2), element));
         return bench.read(x);
-      });
+      };
+      check_close_to_cpu(solve);
+      check_close_to_cpu(solve, {.vendor_only = true});
     }
   }
+}
+
+TEST_CASE("vendor: tridiagonal solves of many columns exchange rows" * needs_gpu()) {
+  constexpr Index size = 65;
+  // The identity plus a skew matrix: well conditioned, with the large entries off the diagonal.
+  Numbers bands(3 * size, 1);
+  std::fill_n(bands.begin(), size, 3);
+  std::fill_n(bands.rbegin(), size, -3);
+  bands.front() = bands.back() = 0;
+  check_close_to_cpu([&](Bench& bench, Element element) {
+    const ArrayRef x = bench.output(size * 33, element);
+    bench->solve_tridiagonal(x, *bench->factor_tridiagonal(bench.array(bands, element)),
+                             bench.array(whole_numbers(x.size, 2), element));
+    return bench.read(x);
+  });
 }
 
 TEST_CASE("vendor: dense LU solves with pivoting" * needs_gpu()) {
