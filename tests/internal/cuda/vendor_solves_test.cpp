@@ -108,17 +108,21 @@ TEST_CASE("vendor: levels and incomplete factors are those of the CPU" * needs_g
   }
 }
 
+auto tridiagonal_solve(const Numbers& bands, Index columns) {
+  return [&bands, columns](Bench& bench, Element element) {
+    const ArrayRef x = bench.output(std::ssize(bands) / 3 * columns, element);
+    bench->solve_tridiagonal(x, *bench->factor_tridiagonal(bench.array(bands, element)),
+                             bench.array(whole_numbers(x.size, 2), element));
+    return bench.read(x);
+  };
+}
+
 TEST_CASE("vendor: tridiagonal solves take any number of columns" * needs_gpu()) {
   for (const Index size : {3, 4, 1025}) {
     const Numbers bands = dominant_bands(size);
     for (const Index columns : {0, 1, 9, size == 3 ? 70'001 : 129}) {
       INFO("size ", size, ", columns ", columns);
-      const auto solve = [&](Bench& bench, Element element) {
-        const ArrayRef x = bench.output(size * columns, element);
-        bench->solve_tridiagonal(x, *bench->factor_tridiagonal(bench.array(bands, element)),
-                                 bench.array(whole_numbers(x.size, 2), element));
-        return bench.read(x);
-      };
+      const auto solve = tridiagonal_solve(bands, columns);
       check_close_to_cpu(solve);
       check_close_to_cpu(solve, {.vendor_only = true});
     }
@@ -132,12 +136,7 @@ TEST_CASE("vendor: tridiagonal solves of many columns exchange rows" * needs_gpu
   std::fill_n(bands.begin(), size, 3);
   std::fill_n(bands.rbegin(), size, -3);
   bands.front() = bands.back() = 0;
-  check_close_to_cpu([&](Bench& bench, Element element) {
-    const ArrayRef x = bench.output(size * 33, element);
-    bench->solve_tridiagonal(x, *bench->factor_tridiagonal(bench.array(bands, element)),
-                             bench.array(whole_numbers(x.size, 2), element));
-    return bench.read(x);
-  });
+  check_close_to_cpu(tridiagonal_solve(bands, 33));
 }
 
 TEST_CASE("vendor: dense LU solves with pivoting" * needs_gpu()) {
