@@ -1,4 +1,5 @@
 // A tridiagonal matrix on a GPU. No factors are kept, so each solve starts from the bands.
+// Only wide blocks could use them, and the cache fixes an entry's size before any block comes.
 #pragma once
 
 #include "runtime/cuda/resources.hpp"
