@@ -3,9 +3,12 @@
 import ctypes.util
 import os
 import re
+import shlex
 import signal
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 from threading import Event
 
@@ -22,7 +25,8 @@ TOOL_OPTIONS = {
     "memcheck": [],
     "initcheck": [],
     "racecheck": [
-        # It reports hazards in cuSPARSE's csrgeam2, whose results tests/failing_cuda checks.
+        # It reports hazards in cuSPARSE's csrgeam_windowBased_core. tests/failing_cuda checks
+        # that kernel's results.
         "--kernel-name=kns=lazysparse",
         "--kernel-name=kns=fused_step",
         # Without these and jemalloc, it can take tens of gigabytes of the host's memory.
@@ -31,8 +35,17 @@ TOOL_OPTIONS = {
     ],
 }
 SUMMARY = re.compile(r"^=+ (?:ERROR|RACECHECK) SUMMARY: (\d+) ", re.MULTILINE)
+REPORT = re.compile(r"^=+ (?!COMPUTE-SANITIZER|\w+ SUMMARY: 0 )\S", re.MULTILINE)
 # From --duration. doctest's own totals also count the cases outside --first and --last.
 FINISHED_CASE = re.compile(r"^[\d.]+ s: (.*)$", re.MULTILINE)
+JEMALLOC = ctypes.util.find_library("jemalloc")
+
+
+class Verdict(Enum):
+    CLEAN = "clean"
+    FAILED = "FAILED"
+    STOPPED = "stopped"
+    NOT_STARTED = "not started"
 
 
 def why_left_out(tool: str, case: Case) -> str | None:
@@ -59,32 +72,35 @@ class Sanitizer:
         log = self.logs / "planted_fault.log"
         program = [str(self.build / "bin/planted_fault"), self.tool]
         status = self._run(program, dict(os.environ), ".", log)
+        if status is None:
+            raise SetupError("Stopped before any case was checked.")
         text = log.read_text(errors="replace")
         # A tool that cannot use the GPU counts errors too, but names no kernel.
-        if not status or not any(map(int, SUMMARY.findall(text))) or "lazysparse::" not in text:
+        if status == 0 or not any(map(int, SUMMARY.findall(text))) or "lazysparse::" not in text:
             raise SetupError(f"{self.tool} did not report a planted fault: see {log}")
 
-    def check(self, batch: Batch) -> bool | None:
-        """Whether the batch is clean and passes. None if it was stopped."""
+    def check(self, batch: Batch) -> Verdict:
+        if self.stop.is_set():
+            return Verdict.NOT_STARTED
         log = self.logs / f"{batch}.log"
         command = batch.command
         if self.tool == "initcheck" and batch.entry.name.startswith("embedding_tests"):
             # It takes a copy's source as unwritten if a kernel of the same graph writes it.
             command = ["--check-api-memory-access=no", *command]
         status = self._run(command, batch.entry.environment, batch.entry.folder, log)
-        if status is None:
-            return None
         text = log.read_text(errors="replace")
-        if batch.entry.uses_doctest and FINISHED_CASE.findall(text) != batch.names:
-            return False
-        return status == 0 and set(SUMMARY.findall(text)) == {"0"}
+        if status is None:
+            return Verdict.FAILED if REPORT.search(text) else Verdict.STOPPED
+        ran_all = not batch.entry.uses_doctest or FINISHED_CASE.findall(text) == batch.names
+        is_clean = status == 0 and ran_all and set(SUMMARY.findall(text)) == {"0"}
+        return Verdict.CLEAN if is_clean else Verdict.FAILED
 
     def _settings(self) -> dict[str, str]:
         # The tools fault on a WHILE node while processes share the GPU. A loop that is over would
         # also load, and discard, memory that was never written.
         settings = {"LAZYSPARSE_HOST_LOOPS": "1"}
         if self.tool == "racecheck":
-            preloaded = [self.build / "lib/libshort_waits.so", ctypes.util.find_library("jemalloc")]
+            preloaded = [self.build / "lib/libshort_waits.so", JEMALLOC]
             settings["LD_PRELOAD"] = ":".join(str(library) for library in preloaded if library)
             settings["MALLOC_CONF"] = "thp:always"
         return settings
@@ -92,21 +108,26 @@ class Sanitizer:
     def _run(
         self, command: list[str], environment: dict[str, str], folder: str, log: Path
     ) -> int | None:
-        if self.stop.is_set():
-            return None
+        """The exit status, or None if it was stopped."""
         options = [f"--tool={self.tool}", *COMMON_OPTIONS, *TOOL_OPTIONS[self.tool]]
+        command = ["compute-sanitizer", *options, *command]
+        environment = environment | self._settings()
+        added = [f"{key}={value}" for key, value in environment.items() - os.environ.items()]
         with log.open("w") as output:
+            print(shlex.join(["env", *sorted(added), *command]), file=output, flush=True)
             process = subprocess.Popen(
-                ["compute-sanitizer", *options, *command],
-                env=environment | self._settings(),
+                command,
+                env=environment,
                 cwd=folder,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                start_new_session=True,  # the program is a grandchild, and must end with the tool
+                start_new_session=True,
             )
-        while process.poll() is None:
-            if self.stop.wait(0.05):
-                os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
-                return None
-        return process.returncode
+        while process.poll() is None and not self.stop.wait(0.05):
+            pass
+        status = process.poll()
+        # The program is a grandchild, and would outlive a tool that is killed or crashes.
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        return status

@@ -2,14 +2,21 @@
 
 import json
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+SKIP_STATUS = 77
+
 
 class SetupError(Exception):
     """Nothing can be checked until this is mended."""
+
+
+class SkippedError(SetupError):
+    """A program says why it cannot run here."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,26 +74,40 @@ class Batch:
 
 def output_of(command: list[str], environment: dict[str, str] | None = None) -> str:
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode == SKIP_STATUS:
+        raise SkippedError(done.stdout.strip())
     if done.returncode != 0:
         raise SetupError(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
 
 
-def read_entries(build: Path, pattern: str) -> Iterator[Entry]:
-    query = ["--show-only=json-v1", "--label-regex", "cuda", "--tests-regex", pattern]
-    for test in json.loads(output_of(["ctest", "--test-dir", str(build), *query]))["tests"]:
+def read_entries(build: Path, pattern: re.Pattern[str]) -> Iterator[Entry]:
+    if not (build / "CTestTestfile.cmake").is_file():
+        raise SetupError(f"{build} holds no build with tests.")
+    query = ["ctest", "--test-dir", str(build), "--show-only=json-v1", "--label-regex", "cuda"]
+    tests = json.loads(output_of(query))["tests"]
+    if not tests:
+        raise SetupError(f"{build} was built without CUDA.")
+    settings = {"LAZYSPARSE_REQUIRE_GPU": "1"}
+    if data := os.environ.get("LAZYSPARSE_TEST_DATA"):
+        settings["LAZYSPARSE_TEST_DATA"] = str(Path(data).resolve())  # tests run in other folders
+    for test in (test for test in tests if pattern.search(test["name"])):
         if "command" not in test:
             raise SetupError(f"The program of {test['name']} is not built.")
         properties = {item["name"]: item["value"] for item in test["properties"]}
         own = dict(setting.split("=", 1) for setting in properties.get("ENVIRONMENT", []))
-        environment = os.environ | own | {"LAZYSPARSE_REQUIRE_GPU": "1"}
+        environment = os.environ | own | settings
         yield Entry(test["name"], test["command"], environment, properties["WORKING_DIRECTORY"])
 
 
 def read_cases(entry: Entry) -> list[Case]:
     if not entry.uses_doctest:
         return [Case(entry, 1, "the whole program")]
-    lines = output_of([*entry.command, "--list-test-cases"], entry.environment).splitlines()
+    try:
+        lines = output_of([*entry.command, "--list-test-cases"], entry.environment).splitlines()
+    except SkippedError as reason:
+        print(f"left out: {entry.name}. {reason}")
+        return []
     rules = [index for index, line in enumerate(lines) if line.startswith("=====")]
     names = lines[rules[0] + 1 : rules[-1]]
     return [Case(entry, number, name) for number, name in enumerate(names, 1)]
