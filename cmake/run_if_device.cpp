@@ -6,11 +6,21 @@
 #include <lazysparse/context.hpp>
 #include <lazysparse/errors.hpp>
 
+namespace {
+
+bool may_skip() {
+  const char* required = std::getenv("LAZYSPARSE_REQUIRE_GPU");
+  return required == nullptr || *required == '\0';
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   constexpr int skip_status = 77;
   if (argc < 2) return EXIT_FAILURE;
   try {
-    lazysparse::Context::current();
+    // Only when needed: racecheck can hang in a program if CUDA was started before the exec.
+    if (may_skip()) lazysparse::Context::current();
   } catch (const lazysparse::DeviceError& error) {
     std::puts(error.what());
     return skip_status;

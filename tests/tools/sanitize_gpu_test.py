@@ -34,10 +34,6 @@ echo "$NAMES" | sed -n "${1#*=},${2#*=}s/^/0.1 s: /p"
 """
 
 
-def quoted(command):
-    return " ".join(f'"{word}"' for word in command)
-
-
 class SanitizeGpu(unittest.TestCase):
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
@@ -46,19 +42,19 @@ class SanitizeGpu(unittest.TestCase):
         for name, text in {"compute-sanitizer": SANITIZER, "named_tests": NAMED_TESTS}.items():
             (self.folder / name).write_text(text)
             (self.folder / name).chmod(0o755)
-        self.register(entry=([PROGRAM], "LAZYSPARSE_DEVICE=cpu"))
+        self.register(entry=(PROGRAM, "LAZYSPARSE_DEVICE=cpu"))
 
     def register(self, **entries):
         (self.folder / "CTestTestfile.cmake").write_text(
             "".join(
-                f"add_test({name} {quoted(command)})\n"
+                f'add_test({name} "{program}")\n'
                 f'set_tests_properties({name} PROPERTIES LABELS cuda ENVIRONMENT "{setting}")\n'
-                for name, (command, setting) in entries.items()
+                for name, (program, setting) in entries.items()
             )
         )
 
     def named(self, *names):
-        return [self.folder / "named_tests"], "NAMES=" + "\n".join(names)
+        return self.folder / "named_tests", "NAMES=" + "\n".join(names)
 
     def sanitize(self, *arguments, tool="memcheck", cases=" [1-5] ", planted=FOUND, tested=CLEAN):
         (self.folder / "calls").write_text("")
@@ -116,7 +112,7 @@ class SanitizeGpu(unittest.TestCase):
         self.assertIn("0 of 5 cases are clean", done.stdout)
 
     def test_the_tool_gets_its_options_and_the_program_its_settings(self):
-        self.register(entry=(["/bin/true"], "OWN=1"))
+        self.register(entry=("/bin/true", "OWN=1"))
         settings = "$OWN$LAZYSPARSE_HOST_LOOPS$LAZYSPARSE_REQUIRE_GPU"
         summary = "========= RACECHECK SUMMARY: 0 hazards displayed (0 errors, 0 warnings)"
         done = self.sanitize(tool="racecheck", tested=f'[ {settings} = 111 ] && echo "{summary}"')
@@ -124,13 +120,6 @@ class SanitizeGpu(unittest.TestCase):
         (call,) = self.calls()
         self.assertLessEqual({"--tool=racecheck", "--force-blocking-launches"}, set(call))
         self.assertEqual(call[-1], "/bin/true")
-
-    def test_the_tool_starts_a_program_without_the_wrapper_that_skips(self):
-        wrapper = self.folder / "run_if_device"
-        wrapper.symlink_to("/bin/false")
-        self.register(entry=([wrapper, "/bin/echo", "100"], "OWN=1"))
-        self.assertIn("1 of 1 cases are clean", self.sanitize().stdout)
-        self.assertEqual(self.calls()[0][-2:], ["/bin/echo", "100"])
 
     def test_batches_end_at_entries_and_around_tests_of_leftovers(self):
         leftovers = "leftovers in shared memory: a sum"

@@ -81,11 +81,6 @@ def output_of(command: list[str], environment: dict[str, str] | None = None) -> 
     return done.stdout
 
 
-def without_wrapper(command: list[str]) -> list[str]:
-    """run_if_device starts CUDA and then calls exec. Racecheck can hang in the second cuInit."""
-    return command[1:] if Path(command[0]).name == "run_if_device" else command
-
-
 def read_entries(build: Path, pattern: re.Pattern[str]) -> Iterator[Entry]:
     if not (build / "CTestTestfile.cmake").is_file():
         raise SetupError(f"{build} holds no build with tests.")
@@ -102,8 +97,7 @@ def read_entries(build: Path, pattern: re.Pattern[str]) -> Iterator[Entry]:
         properties = {item["name"]: item["value"] for item in test["properties"]}
         own = dict(setting.split("=", 1) for setting in properties.get("ENVIRONMENT", []))
         environment = os.environ | own | settings
-        command = without_wrapper(test["command"])
-        yield Entry(test["name"], command, environment, properties["WORKING_DIRECTORY"])
+        yield Entry(test["name"], test["command"], environment, properties["WORKING_DIRECTORY"])
 
 
 def read_cases(entry: Entry) -> list[Case]:
