@@ -6,21 +6,15 @@
 #include <lazysparse/context.hpp>
 #include <lazysparse/errors.hpp>
 
-namespace {
-
-bool may_skip() {
-  const char* required = std::getenv("LAZYSPARSE_REQUIRE_GPU");
-  return required == nullptr || *required == '\0';
-}
-
-}  // namespace
+#include "tests/support/environment.hpp"
 
 int main(int argc, char** argv) {
   constexpr int skip_status = 77;
   if (argc < 2) return EXIT_FAILURE;
+  const bool may_skip = lazysparse::test::environment("LAZYSPARSE_REQUIRE_GPU").empty();
   try {
     // Only when needed: racecheck can hang in a program if CUDA was started before the exec.
-    if (may_skip()) lazysparse::Context::current();
+    if (may_skip) lazysparse::Context::current();
   } catch (const lazysparse::DeviceError& error) {
     std::puts(error.what());
     return skip_status;
